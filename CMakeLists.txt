@@ -19,7 +19,9 @@ set_target_properties(topcut PROPERTIES VERSION ${PROJECT_VERSION}
 target_link_options(topcut PRIVATE LINKER:-Bsymbolic-functions)
 
 topcut_part(stats Boost::headers Eigen3::Eigen)
-topcut_part(protocols)
+topcut_part(text)
+topcut_part(protocols Eigen3::Eigen)
+topcut_part(engine)
 topcut_part(arms Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads)
 topcut_part(actors Boost::headers CAF::core CAF::io OpenSSL::SSL)
 topcut_part(config Boost::headers yaml-cpp::yaml-cpp libcsv::libcsv)

@@ -1,6 +1,6 @@
 #include "actors/agent.hpp"
 
-#include "actors/agent_work.hpp"
+#include "engine/agent_work.hpp"
 
 namespace topcut {
 namespace {

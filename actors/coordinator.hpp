@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/crew.hpp"
+#include "actors/slot_pool.hpp"
 
 namespace topcut {
 
@@ -12,6 +12,6 @@ struct meter {
 
 /// Starts the coordinator: it splits each plan over the agents, and gathers. It holds no statistics.
 /// `counts` must outlive it.
-hub_actor spawn_hub(caf::actor_system& system, crew_terms terms, meter& counts);
+hub_actor spawn_hub(caf::actor_system& system, slot_pool_config terms, meter& counts);
 
 } // namespace topcut

@@ -2,7 +2,7 @@
 
 // The messages and interfaces of topcut's own actors. Those that applications see are in <topcut/actors.hpp>.
 
-#include "protocols/dealing.hpp"
+#include "engine/split_plan.hpp"
 
 #include <topcut/actors.hpp>
 
@@ -14,7 +14,7 @@ namespace topcut {
 struct round_order {
   plan jobs{};
   pull_rules rules{};
-  topcut::dealing dealing{};
+  split_rule split{};
   pull_log known{};
 };
 

@@ -1,6 +1,6 @@
 #include "actors/protocol_host.hpp"
 
-#include "protocols/conclusion.hpp"
+#include "engine/run_state.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
@@ -13,8 +13,7 @@ namespace {
 class protocol_host final : public host_actor::base {
 public:
   protocol_host(caf::actor_config& config, host_terms terms)
-      : host_actor::base(config), terms_(std::move(terms)), setup_(*terms_.setup),
-        unused_(terms_.stored->size()) {}
+      : host_actor::base(config), terms_(std::move(terms)), setup_(*terms_.setup) {}
 
   behavior_type make_behavior() override {
     return {[this](proceed) { guarded([this] { start_round(); }); }};
@@ -40,34 +39,17 @@ private:
 
   void start_round() {
     if (!run_)
-      run_.emplace(setup_.problem, setup_.protocol);
+      run_.emplace(setup_, *terms_.stored);
     const plan* jobs = run_->next();
-    pull_log known = jobs != nullptr ? terms_.stored->within(*jobs) : pull_log{};
-    if (jobs == nullptr || !leaves_room(*jobs, known)) {
+    if (jobs == nullptr) {
       finish(std::nullopt);
       return;
     }
-    unused_ -= known.values.size();
-    request(terms_.hub, caf::infinite, round_order{*jobs, setup_.rules, setup_.dealing, std::move(known)})
+    request(terms_.hub, caf::infinite, round_order{*jobs, setup_.rules, setup_.split, run_->known()})
         .then([this](round_report& played) { guarded([&] { end_round(std::move(played)); }); },
               [this](const caf::error& /*reason*/) {
                 guarded([] { throw run_error("The coordinator has gone."); });
               });
-  }
-
-  /// Stored pulls count against the budget even if this version's planner does not ask for them.
-  bool leaves_room(const plan& jobs, const pull_log& known) {
-    const pull_count budget = setup_.problem.last_budget().value_or(most_pulls);
-    const pull_count unused = unused_ - known.values.size();
-    // A local job may stop short of its budget, so its stored pulls can be all that it needs.
-    const bool pays = known.values.size() < jobs.cost() && (jobs.local_jobs.empty() || known.values.empty());
-    if (!pays || run_->so_far().pulls + jobs.cost() + unused <= budget)
-      return true;
-    run_->stop(
-        fmt::format("The run stopped, as {} stored pulls that its plan does not use also count against the "
-                    "budget.",
-                    unused_));
-    return false;
   }
 
   void end_round(round_report played) {
@@ -81,13 +63,13 @@ private:
     }
     run_->take(std::move(played.round));
     if (terms_.pauses)
-      caf::anon_send(terms_.listener, progress_of(setup_, *run_));
+      caf::anon_send(terms_.listener, run_->progress());
     else
       start_round();
   }
 
   void finish(std::optional<status> unfinished) {
-    result found = conclude(setup_, *run_, unfinished);
+    result found = run_->result(unfinished);
     found.utilization = utilization_;
     caf::anon_send(terms_.listener, std::move(found));
     quit();
@@ -95,8 +77,7 @@ private:
 
   host_terms terms_;
   const run_setup& setup_;
-  std::optional<referee> run_;
-  pull_count unused_; ///< Stored pulls that no round has asked for yet.
+  std::optional<run_state> run_;
   double utilization_ = 0;
 };
 

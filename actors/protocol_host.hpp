@@ -2,7 +2,7 @@
 
 #include "actors/messages.hpp"
 #include "arms/pull_index.hpp"
-#include "protocols/setup.hpp"
+#include "engine/run_setup.hpp"
 
 namespace topcut {
 

@@ -1,6 +1,6 @@
 #include "actors/agent.hpp"
 #include "actors/node.hpp"
-#include "actors/stage.hpp"
+#include "actors/run_actors.hpp"
 #include "actors/tls.hpp"
 #include "arms/sampler.hpp"
 
@@ -25,8 +25,8 @@ std::string worker_name() {
 /// A worker's part in one run, from its greeting to the end of the connection.
 class shift {
 public:
-  shift(caf::actor_system& system, hub_actor hub, const worker_options& how, const catalogue& protocols)
-      : self_(system), hub_(std::move(hub)), how_(how), protocols_(protocols) {}
+  shift(caf::actor_system& system, hub_actor hub, const worker_options& controls, const catalogue& protocols)
+      : self_(system), hub_(std::move(hub)), how_(controls), protocols_(protocols) {}
   shift(const shift&) = delete;
   shift& operator=(const shift&) = delete;
 
@@ -135,38 +135,38 @@ private:
 };
 
 /// Each connection gets an actor system of its own, so that nothing of one run can reach the next.
-void work_one_connection(const worker_options& how, const catalogue& protocols) {
-  const tls_link link(how.address, {how.key_file, dialect()}, how.stop);
+void work_one_connection(const worker_options& controls, const catalogue& protocols) {
+  const tls_link link(controls.address, {controls.key_file, dialect()}, controls.stop);
   node own(true);
   hub_actor hub = own.reach(link.socket());
   if (!hub)
     throw unreachable("it did not answer");
-  shift(own.system(), std::move(hub), how, protocols).work();
+  shift(own.system(), std::move(hub), controls, protocols).work();
 }
 
 } // namespace
 
-void serve(const worker_options& how) {
-  if (slots_for({}, how.jobs) == 0)
+void serve(const worker_options& controls) {
+  if (slots_for({}, controls.jobs) == 0)
     throw error("jobs", "`jobs` is 0, but a worker needs at least one slot.");
-  const catalogue protocols = how.protocols ? *how.protocols : catalogue();
+  const catalogue protocols = controls.protocols ? *controls.protocols : catalogue();
   constexpr double shortest_pause_seconds = 0.05;
   constexpr double longest_pause_seconds = 1;
   double pause_seconds = shortest_pause_seconds;
   bool waiting = false;
-  while (!how.stop.stop_requested()) {
+  while (!controls.stop.stop_requested()) {
     try {
-      work_one_connection(how, protocols);
-      if (how.once)
+      work_one_connection(controls, protocols);
+      if (controls.once)
         return;
       pause_seconds = shortest_pause_seconds;
       waiting = false;
     } catch (const unreachable& failure) {
-      if (!std::exchange(waiting, true) && how.on_notice && !how.stop.stop_requested())
-        how.on_notice(fmt::format("Waiting for a run at {} ({}).", how.address, failure.what()));
+      if (!std::exchange(waiting, true) && controls.on_notice && !controls.stop.stop_requested())
+        controls.on_notice(fmt::format("Waiting for a run at {} ({}).", controls.address, failure.what()));
       pause_seconds = std::min(1.5 * pause_seconds, longest_pause_seconds);
     }
-    sleep_unless_stopped(pause_seconds, how.stop);
+    sleep_unless_stopped(pause_seconds, controls.stop);
   }
 }
 

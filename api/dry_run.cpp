@@ -1,8 +1,8 @@
-#include "api/conduct.hpp"
+#include "api/execute_run.hpp"
 #include "api/located.hpp"
 #include "api/replay.hpp"
 #include "arms/program.hpp"
-#include "config/check.hpp"
+#include "engine/check.hpp"
 
 #include <topcut/run.hpp>
 
@@ -12,29 +12,29 @@ namespace {
 constexpr std::size_t shown_pulls = 5;
 
 void bound_pulls(const run_setup& setup, preview& out) {
-  const problem& question = setup.problem;
-  const pull_range own = setup.protocol.pull_bounds ? setup.protocol.pull_bounds(question) : pull_range{};
-  const auto grid = question.items ? std::optional(*question.items * question.arms) : std::nullopt;
+  const problem& problem = setup.problem;
+  const pull_range own = setup.protocol.pull_bounds ? setup.protocol.pull_bounds(problem) : pull_range{};
+  const auto grid = problem.items ? std::optional(*problem.items * problem.arms) : std::nullopt;
   out.least_pulls = std::max(own.least, out.first_round_pulls);
-  for (const auto& bound : {own.most, question.budget, question.safety_cap, grid})
+  for (const auto& bound : {own.most, problem.budget, problem.safety_cap, grid})
     if (bound)
       out.most_pulls = std::min(*bound, out.most_pulls.value_or(*bound));
 }
 
 preview preview_of(const run_setup& setup) {
-  const problem& question = setup.problem;
+  const problem& problem = setup.problem;
   preview out{.protocol = setup.protocol.name,
               .summary = setup.protocol.summary,
-              .arms = question.arms,
-              .items = question.items,
-              .paired = question.paired,
-              .agents = question.agents,
+              .arms = problem.arms,
+              .items = problem.items,
+              .paired = problem.paired,
+              .agents = problem.agents,
               .assumes = setup.assumes};
-  if (!std::holds_alternative<manual_source>(setup.arms.source))
-    out.slots = local_slots(setup.arms, setup.options, question.agents);
+  if (!setup.source().manual)
+    out.slots = local_slots(setup.arms, setup.options, problem.agents);
   if (!setup.options.store.empty())
     run_file::check_free(setup.options.store);
-  referee run(question, setup.protocol);
+  run_state run(setup);
   const plan* jobs = run.next();
   out.notes = run.current().notes;
   if (jobs == nullptr) {

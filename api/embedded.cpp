@@ -2,8 +2,8 @@
 
 #include "actors/node.hpp"
 #include "actors/protocol_host.hpp"
-#include "api/conduct.hpp"
-#include "config/check.hpp"
+#include "api/execute_run.hpp"
+#include "engine/check.hpp"
 
 #include <topcut/error.hpp>
 
@@ -13,10 +13,10 @@ namespace {
 /// Asks the application's actor in the place of a protocol. It runs on the protocol actor's own thread.
 class actor_protocol final : public protocol {
 public:
-  actor_protocol(caf::actor_system& system, protocol_actor decider, const problem& question)
+  actor_protocol(caf::actor_system& system, protocol_actor decider, const problem& problem)
       : self_(system), decider_(std::move(decider)) {
     self_->monitor(decider_);
-    consult(question);
+    consult(problem);
   }
 
   std::optional<plan> ask() override { return std::move(last_.next); }
@@ -41,18 +41,18 @@ private:
   step last_;
 };
 
-void name_as_protocol(caf::actor_system& system, const protocol_actor& decider, options& asked) {
-  auto protocols = std::make_shared<catalogue>(catalogue_of(asked));
-  asked.protocol = {"actor"};
-  protocols->add({.name = asked.protocol.name,
+void name_as_protocol(caf::actor_system& system, const protocol_actor& decider, options& options) {
+  auto protocols = std::make_shared<catalogue>(catalogue_of(options));
+  options.protocol = {"actor"};
+  protocols->add({.name = options.protocol.name,
                   .summary = "An actor of the application's.",
                   .tasks = {task_kind::top, task_kind::select, task_kind::correlated},
-                  .needs = asked.confidence ? stop_rule::confidence : stop_rule::budget,
+                  .needs = options.confidence ? stop_rule::confidence : stop_rule::budget,
                   .pulls = pairing::either,
-                  .make = [&system, decider](const problem& question, const ledger& /*so_far*/) {
-                    return std::make_unique<actor_protocol>(system, decider, question);
+                  .make = [&system, decider](const problem& problem, const ledger& /*so_far*/) {
+                    return std::make_unique<actor_protocol>(system, decider, problem);
                   }});
-  asked.protocols = std::move(protocols);
+  options.protocols = std::move(protocols);
 }
 
 /// Tells the listener, as well as any callback that the options have.

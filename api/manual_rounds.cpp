@@ -1,7 +1,7 @@
 #include "api/manual_rounds.hpp"
 
 #include "api/replay.hpp"
-#include "protocols/conclusion.hpp"
+#include "engine/run_state.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/limits.hpp>
@@ -24,16 +24,15 @@ bool same_measurement(const measurement& a, const measurement& b) {
 } // namespace
 
 manual_rounds::manual_rounds(run_setup setup) : manual_rounds(std::move(setup), std::nullopt, {}) {
-  const options& asked = setup_.options;
-  if (asked.store.empty())
+  const options& options = setup_.options;
+  if (options.store.empty())
     return;
-  run_file::check_free(asked.store);
-  file_ = run_file::create(asked.store, setup_.arms, asked);
+  run_file::check_free(options.store);
+  file_ = run_file::create(options.store, setup_.arms, options);
 }
 
 manual_rounds::manual_rounds(run_setup setup, std::optional<run_file> file, stored_run stored)
-    : setup_(std::move(setup)), file_(std::move(file)), run_(setup_.problem, setup_.protocol),
-      result_(std::move(stored.result)) {
+    : setup_(std::move(setup)), file_(std::move(file)), run_(setup_), result_(std::move(stored.result)) {
   maker_.follow(setup_.rules);
   const pull_index pulls(std::move(stored.pulls));
   open_round(pulls, stored.totals);
@@ -68,7 +67,7 @@ void manual_rounds::open_round(const pull_index& pulls, std::span<const told_tot
     for (const batch& job : open_plan_->batches)
       add_request(job.arm, job.first, job.count);
   else
-    for (const plan& share : split(*open_plan_, setup_.dealing).shares)
+    for (const plan& share : split_plan(*open_plan_, setup_.split).shares)
       for (const batch& job : share.batches)
         add_request(job.arm, job.first, 1);
   if (const auto& job = open_plan_->joint)
@@ -182,13 +181,13 @@ void manual_rounds::store(const std::map<std::size_t, measurement>& news) {
   std::vector<batch> replaced;
   std::vector<told_total> totals;
   for (const auto& [id, value] : news) {
-    const request& asked = requests_[id - 1];
+    const request& options = requests_[id - 1];
     // One range for each pull, so that any of them can be replaced.
-    const batch range{static_cast<arm_index>(asked.pull.arm), 1, numbers_[id - 1]};
+    const batch range{static_cast<arm_index>(options.pull.arm), 1, numbers_[id - 1]};
     log.append({{range}, {value.value}});
     if (told_[id - 1])
       replaced.push_back(range);
-    totals.push_back({asked.round, range.arm, value.pulls.value(), value.value, value.sd});
+    totals.push_back({options.round, range.arm, value.pulls.value(), value.value, value.sd});
   }
   takes_totals() ? file_->add_totals(totals) : file_->add_pulls(log, replaced);
 }
@@ -211,8 +210,7 @@ void manual_rounds::count_real_pulls(result& found) const {
 result manual_rounds::standing() const {
   if (result_)
     return *result_;
-  result found =
-      conclude(setup_, run_, open_plan_ != nullptr ? std::optional(status::waiting) : std::nullopt);
+  result found = run_.result(open_plan_ != nullptr ? std::optional(status::waiting) : std::nullopt);
   if (takes_totals())
     count_real_pulls(found);
   return found;

@@ -2,8 +2,8 @@
 
 #include "arms/pull_index.hpp"
 #include "arms/pull_rules.hpp"
-#include "protocols/referee.hpp"
-#include "protocols/setup.hpp"
+#include "engine/run_setup.hpp"
+#include "engine/run_state.hpp"
 #include "store/run_file.hpp"
 
 #include <topcut/error.hpp>
@@ -47,7 +47,7 @@ private:
 
   run_setup setup_;
   std::optional<run_file> file_;
-  referee run_;
+  run_state run_;
   pull_maker maker_;
   const plan* open_plan_ = nullptr;
   std::size_t first_open_ = 0; ///< The first request of the open round.

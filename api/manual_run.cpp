@@ -2,9 +2,9 @@
 
 #include "api/manual_rounds.hpp"
 #include "api/replay.hpp"
-#include "arms/text.hpp"
-#include "config/check.hpp"
 #include "config/csv.hpp"
+#include "engine/check.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/report.hpp>
 
@@ -15,10 +15,10 @@
 namespace topcut {
 namespace {
 
-run_setup check_manual(arms candidates, const options& asked) {
+run_setup check_manual(arms candidates, const options& options) {
   if (!std::holds_alternative<manual_source>(candidates.source))
     candidates.source = manual_source{};
-  return check(std::move(candidates), asked);
+  return check(std::move(candidates), options);
 }
 
 std::unique_ptr<manual_rounds> open_manual(const std::string& path, run_file::access wanted,
@@ -69,13 +69,14 @@ std::vector<std::string> sheet_header(const arms& candidates, bool totals) {
   return header;
 }
 
-std::vector<std::string> sheet_row(const arms& candidates, bool totals, const request& asked) {
-  std::vector row{std::to_string(totals ? asked.round : asked.id), candidates.roster->names[asked.pull.arm],
-                  std::to_string(totals ? asked.pulls : asked.pull.seed)};
+std::vector<std::string> sheet_row(const arms& candidates, bool totals, const request& options) {
+  std::vector row{std::to_string(totals ? options.round : options.id),
+                  candidates.roster->names[options.pull.arm],
+                  std::to_string(totals ? options.pulls : options.pull.seed)};
   if (candidates.items)
-    row.push_back(candidates.items->names[asked.pull.item]);
+    row.push_back(candidates.items->names[options.pull.item]);
   for (const auto& [rows, index] :
-       {std::pair(candidates.roster, asked.pull.arm), std::pair(candidates.items, asked.pull.item)})
+       {std::pair(candidates.roster, options.pull.arm), std::pair(candidates.items, options.pull.item)})
     for (std::size_t field = 0; rows && field < rows->fields.size(); ++field)
       row.push_back(rows->cell(index, field));
   row.resize(row.size() + (totals ? 2 : 1));
@@ -96,19 +97,20 @@ std::size_t pull_in_row(const csv_table& sheet, std::size_t row, const manual_ro
   if (id < 1 || id > rounds.requests().size())
     sheet.refuse(row, sheet.column("pull"),
                  "No such pull has been asked for. Use the rows that `ask` gives.");
-  const pull& asked = rounds.requests()[id - 1].pull;
-  const std::string& name = rounds.candidates().roster->names[asked.arm];
+  const pull& options = rounds.requests()[id - 1].pull;
+  const std::string& name = rounds.candidates().roster->names[options.arm];
   if (const auto arm = sheet.find("arm");
       arm && !may_be_same_name(sheet.field(row, *arm), name) && sheet.cell(row, *arm) != name)
     sheet.refuse(
         row, *arm,
         fmt::format("Pull {} is of arm {}. If a spreadsheet has changed the names, delete that column.", id,
                     quoted_excerpt(name)));
-  if (const auto seed = sheet.find("seed"); seed && !sheet.cell(row, *seed).empty() &&
-                                            !has_digits_of(std::string(sheet.cell(row, *seed)), asked.seed) &&
-                                            sheet.count(row, *seed) != asked.seed)
+  if (const auto seed = sheet.find("seed");
+      seed && !sheet.cell(row, *seed).empty() &&
+      !has_digits_of(std::string(sheet.cell(row, *seed)), options.seed) &&
+      sheet.count(row, *seed) != options.seed)
     sheet.refuse(row, *seed,
-                 fmt::format("Pull {} has the seed {}. Is this the sheet of another run?", id, asked.seed));
+                 fmt::format("Pull {} has the seed {}. Is this the sheet of another run?", id, options.seed));
   return id;
 }
 
@@ -143,8 +145,8 @@ private:
 
 } // namespace
 
-manual_run::manual_run(arms candidates, const options& asked)
-    : rounds_(std::make_unique<manual_rounds>(check_manual(std::move(candidates), asked))) {}
+manual_run::manual_run(arms candidates, const options& options)
+    : rounds_(std::make_unique<manual_rounds>(check_manual(std::move(candidates), options))) {}
 
 manual_run::manual_run(const std::string& file, std::shared_ptr<const catalogue> protocols)
     : rounds_(open_manual(file, run_file::access::write, std::move(protocols))) {}

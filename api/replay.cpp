@@ -1,7 +1,7 @@
 #include "api/replay.hpp"
 
-#include "actors/agent_work.hpp"
-#include "config/check.hpp"
+#include "engine/agent_work.hpp"
+#include "engine/check.hpp"
 
 namespace topcut {
 namespace {
@@ -32,7 +32,7 @@ std::optional<round_outcome> play_with(sampler& source, const run_setup& setup, 
   puller pulls(source, setup.arms.roster, {});
   pulls.follow(setup.rules, std::move(known));
   try {
-    return play_inline(jobs, setup.dealing, pulls);
+    return play_inline(jobs, setup.split, pulls);
   } catch (const pull_cancelled&) {
     return std::nullopt;
   }
@@ -52,16 +52,16 @@ std::vector<pull> first_pulls(const run_setup& setup, const plan& jobs, std::siz
   return source.seen;
 }
 
-run_setup check_stored(const stored_run& stored, const options& how) {
-  options asked = stored.options;
-  asked.jobs = how.jobs;
-  asked.listen = how.listen;
-  asked.protocols = how.protocols;
-  asked.stop = how.stop;
-  asked.on_round = how.on_round;
-  asked.on_tick = how.on_tick;
-  asked.on_notice = how.on_notice;
-  return check(stored.arms, std::move(asked), stored.raised_budgets);
+run_setup check_stored(const stored_run& stored, const options& controls) {
+  options options = stored.options;
+  options.jobs = controls.jobs;
+  options.listen = controls.listen;
+  options.protocols = controls.protocols;
+  options.stop = controls.stop;
+  options.on_round = controls.on_round;
+  options.on_tick = controls.on_tick;
+  options.on_notice = controls.on_notice;
+  return check(stored.arms, std::move(options), stored.raised_budgets);
 }
 
 } // namespace topcut

@@ -3,8 +3,8 @@
 // Playing rounds on this thread from stored values alone.
 
 #include "arms/pull_index.hpp"
-#include "protocols/referee.hpp"
-#include "protocols/setup.hpp"
+#include "engine/run_setup.hpp"
+#include "engine/run_state.hpp"
 #include "store/run_file.hpp"
 
 namespace topcut {
@@ -16,6 +16,6 @@ std::optional<round_outcome> replay_round(const run_setup& setup, const plan& jo
 std::vector<pull> first_pulls(const run_setup& setup, const plan& jobs, std::size_t count);
 
 /// Checks a stored scenario again, to be run as `how` says.
-run_setup check_stored(const stored_run& stored, const options& how);
+run_setup check_stored(const stored_run& stored, const options& controls);
 
 } // namespace topcut

@@ -1,4 +1,4 @@
-#include "api/conduct.hpp"
+#include "api/execute_run.hpp"
 #include "api/located.hpp"
 
 #include <topcut/run.hpp>
@@ -9,12 +9,12 @@
 namespace topcut {
 
 // Copying here, and not in the caller, takes a sixth off the time to compile a small program.
-result run(const arms& candidates, const options& asked) {
-  return run_at(nullptr, candidates, asked);
+result run(const arms& candidates, const options& options) {
+  return run_at(nullptr, candidates, options);
 }
 
-result run(arms&& candidates, const options& asked) {
-  return run_at(nullptr, std::move(candidates), asked);
+result run(arms&& candidates, const options& options) {
+  return run_at(nullptr, std::move(candidates), options);
 }
 
 result run(scenario loaded) {
@@ -23,8 +23,8 @@ result run(scenario loaded) {
 
 runtime::runtime() : hosting_(make_hosting()) {}
 
-result runtime::run(arms candidates, const options& asked) const {
-  return run_at(hosting_.get(), std::move(candidates), asked);
+result runtime::run(arms candidates, const options& options) const {
+  return run_at(hosting_.get(), std::move(candidates), options);
 }
 
 struct background_run::state {
@@ -32,11 +32,11 @@ struct background_run::state {
   std::jthread thread;
 };
 
-background_run runtime::start(arms candidates, options asked) const {
+background_run runtime::start(arms candidates, options options) const {
   std::packaged_task<result(const std::stop_token&)> job(
       [place = hosting_, candidates = std::move(candidates),
-       asked = std::move(asked)](const std::stop_token& own_stop) mutable {
-        return run_at(place.get(), std::move(candidates), asked, own_stop);
+       options = std::move(options)](const std::stop_token& own_stop) mutable {
+        return run_at(place.get(), std::move(candidates), options, own_stop);
       });
   auto started = std::make_unique<background_run::state>();
   started->outcome = job.get_future().share();

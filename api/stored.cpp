@@ -1,10 +1,10 @@
-#include "api/conduct.hpp"
+#include "api/execute_run.hpp"
 #include "api/manual_rounds.hpp"
 #include "api/replay.hpp"
 #include "arms/command_line.hpp"
 #include "arms/pull_rules.hpp"
 #include "arms/sampler.hpp"
-#include "protocols/conclusion.hpp"
+#include "engine/run_state.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
@@ -36,8 +36,8 @@ bool amend_source(source& values, const amendments& changes) {
 
 /// True if `budget` is above the one in force.
 bool is_a_raise(const run_setup& setup, pull_count budget) {
-  const problem& question = setup.problem;
-  const auto in_force = question.safety_cap ? question.safety_cap : question.last_budget();
+  const problem& problem = setup.problem;
+  const auto in_force = problem.safety_cap ? problem.safety_cap : problem.last_budget();
   if (!in_force)
     throw error("This run has no budget, and ends by itself. Resume it without one.");
   if (budget < *in_force || budget > most_pulls)
@@ -66,28 +66,28 @@ std::string line_to_type(const std::string& subcommand, const std::string& file)
       std::array<std::string, 3>{"topcut", subcommand, file.starts_with('-') ? "./" + file : file});
 }
 
-result resume(const std::string& file, const amendments& changes, const options& how) {
+result resume(const std::string& file, const amendments& changes, const options& controls) {
   run_file opened(file, run_file::access::write);
   stored_run stored = opened.load();
   if (stored.result && (!changes.budget || stored.result->status != status::uncertified))
     return std::move(*stored.result);
 
   const bool source_changed = amend_source(stored.arms.source, changes);
-  const bool raised = changes.budget && is_a_raise(check_stored(stored, how), *changes.budget);
+  const bool raised = changes.budget && is_a_raise(check_stored(stored, controls), *changes.budget);
   if (stored.result && !raised)
     return std::move(*stored.result);
   if (raised)
     stored.raised_budgets.push_back(*changes.budget);
-  run_setup setup = check_stored(stored, how);
-  const bool manual = std::holds_alternative<manual_source>(setup.arms.source);
+  run_setup setup = check_stored(stored, controls);
+  const bool manual = setup.source().manual;
   if (!manual)
-    local_slots(setup.arms, how, 1); // A run that cannot go on leaves its file as it was.
+    local_slots(setup.arms, controls, 1); // A run that cannot go on leaves its file as it was.
   if (source_changed)
     opened.store_source(setup.arms.source);
   if (raised)
     opened.raise_budget(*changes.budget);
   if (!manual)
-    return conduct(nullptr, std::move(setup), std::move(opened), std::move(stored.pulls));
+    return execute_run(nullptr, std::move(setup), std::move(opened), std::move(stored.pulls));
   stored.result.reset();
   return manual_rounds(std::move(setup), std::move(opened), std::move(stored)).standing();
 }
@@ -97,15 +97,15 @@ result show(const std::string& file, std::shared_ptr<const catalogue> protocols)
   if (stored.result)
     return std::move(*stored.result);
   run_setup setup = check_stored(stored, {.protocols = std::move(protocols)});
-  if (std::holds_alternative<manual_source>(setup.arms.source))
+  if (setup.source().manual)
     return manual_rounds(std::move(setup), std::nullopt, std::move(stored)).standing();
 
   const pull_index known(std::move(stored.pulls));
-  referee run(setup.problem, setup.protocol);
+  run_state run(setup);
   while (const plan* jobs = run.next()) {
     auto round = replay_round(setup, *jobs, known.within(*jobs));
     if (!round) {
-      result found = conclude(setup, run, status::interrupted);
+      result found = run.result(status::interrupted);
       found.notes.push_back(
           fmt::format("The run is going on, or was stopped. {} pulls of its round {} are stored too.",
                       with_commas(known.size() - found.pulls), found.rounds + 1));
@@ -113,13 +113,13 @@ result show(const std::string& file, std::shared_ptr<const catalogue> protocols)
     }
     run.take(std::move(*round));
   }
-  return conclude(setup, run);
+  return run.result();
 }
 
 void write_pulls(std::ostream& out, const std::string& file) {
   stored_run stored = run_file(file, run_file::access::read).load();
   const arms& candidates = stored.arms;
-  if (takes_totals(candidates.source)) {
+  if (traits_of(candidates.source).totals) {
     write_totals(out, stored);
     return;
   }

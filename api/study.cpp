@@ -1,4 +1,4 @@
-#include "api/conduct.hpp"
+#include "api/execute_run.hpp"
 #include "api/located.hpp"
 #include "api/study_cell.hpp"
 #include "stats/numbers.hpp"
@@ -122,7 +122,7 @@ private:
   std::function<void(const study_progress&)> on_tick_;
   std::vector<key_values> grid_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::optional<stage> actors_;
+  std::optional<run_actors> actors_;
   std::vector<std::optional<std::size_t>> round_caps_;
   study_result found_;
 };

@@ -1,7 +1,7 @@
 #include "api/study_cell.hpp"
 
-#include "config/check.hpp"
-#include "protocols/referee.hpp"
+#include "engine/check.hpp"
+#include "engine/run_state.hpp"
 #include "stats/numbers.hpp"
 #include "stats/quantiles.hpp"
 
@@ -16,15 +16,15 @@ constexpr std::size_t most_trials_at_once = 100'000;
 constexpr pull_count largest_searched_budget = pull_count{1} << 48U;
 
 run_setup check_cell(const scenario& settings, std::uint64_t seed) {
-  options asked = settings.options;
-  asked.seed = asked.seed.value_or(seed);
-  if (settings.study.success && !asked.budget && !asked.time)
-    asked.budget = 16 * settings.arms.size();
-  run_setup setup = check(settings.arms, std::move(asked));
-  if (std::holds_alternative<manual_source>(setup.arms.source))
+  options options = settings.options;
+  options.seed = options.seed.value_or(seed);
+  if (settings.study.success && !options.budget && !options.time)
+    options.budget = 16 * settings.arms.size();
+  run_setup setup = check(settings.arms, std::move(options));
+  if (setup.source().manual)
     throw error("pull", "A study makes its own pulls, so it cannot be manual.");
   if (!settings.study.success)
-    referee(setup.problem, setup.protocol).next();
+    run_state(setup).next();
   return setup;
 }
 
@@ -33,7 +33,7 @@ run_setup check_cell(const scenario& settings, std::uint64_t seed) {
 cell_runner::cell_runner(const scenario& settings, std::uint64_t seed)
     : plan_(settings.study), setup_(check_cell(settings, seed)), is_right_(make_judge(setup_, plan_.truth)) {}
 
-study_cell cell_runner::play(stage& actors, std::uint64_t first, std::size_t count,
+study_cell cell_runner::play(run_actors& actors, std::uint64_t first, std::size_t count,
                              const tick& on_tick) const {
   study_cell cell{
       .protocol = setup_.protocol.name, .agents = setup_.problem.agents, .budget = setup_.problem.budget};
@@ -72,16 +72,17 @@ study_cell cell_runner::play(stage& actors, std::uint64_t first, std::size_t cou
 
 /// A unit is a pull, or under `time` a pull of each agent.
 void cell_runner::set_budget(pull_count units) {
-  problem& question = setup_.problem;
-  question.budget = units * (question.budget_is_time ? question.agents : 1);
+  problem& problem = setup_.problem;
+  problem.budget = units * (problem.budget_is_time ? problem.agents : 1);
 }
 
-bool cell_runner::reaches_success(stage& actors, pull_count units, std::size_t trials, const tick& on_tick) {
+bool cell_runner::reaches_success(run_actors& actors, pull_count units, std::size_t trials,
+                                  const tick& on_tick) {
   set_budget(units);
   try {
     if (*setup_.problem.budget < setup_.problem.arms)
       return false;
-    referee(setup_.problem, setup_.protocol).next();
+    run_state(setup_).next();
   } catch (const error&) {
     return false;
   }
@@ -89,7 +90,7 @@ bool cell_runner::reaches_success(stage& actors, pull_count units, std::size_t t
 }
 
 /// Steps by factors of 4 on few trials to come near, and then closes in on all trials, to within about 2%.
-std::optional<pull_count> cell_runner::search_budget(stage& actors, const tick& on_tick) {
+std::optional<pull_count> cell_runner::search_budget(run_actors& actors, const tick& on_tick) {
   constexpr int halvings = 5;
   int step = 0;
   const tick within_search = [&](std::size_t done, double share) {
@@ -122,7 +123,7 @@ std::optional<pull_count> cell_runner::search_budget(stage& actors, const tick& 
   return ceil_count(std::exp2(bisect(std::log2(enough) - 1, std::log2(enough), passes, halvings)));
 }
 
-study_cell cell_runner::run(stage& actors, const tick& on_tick) {
+study_cell cell_runner::run(run_actors& actors, const tick& on_tick) {
   std::uint64_t first = 0;
   if (plan_.success) {
     const auto units = search_budget(actors, on_tick);

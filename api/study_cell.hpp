@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/stage.hpp"
+#include "actors/run_actors.hpp"
 #include "api/truth.hpp"
 
 #include <topcut/scenario.hpp>
@@ -19,13 +19,13 @@ public:
   const arms& candidates() const { return setup_.arms; }
 
   /// After a stop, the cell has the trials that were finished.
-  study_cell run(stage& actors, const tick& on_tick);
+  study_cell run(run_actors& actors, const tick& on_tick);
 
 private:
   void set_budget(pull_count units);
-  study_cell play(stage& actors, std::uint64_t first, std::size_t count, const tick& on_tick) const;
-  bool reaches_success(stage& actors, pull_count units, std::size_t trials, const tick& on_tick);
-  std::optional<pull_count> search_budget(stage& actors, const tick& on_tick);
+  study_cell play(run_actors& actors, std::uint64_t first, std::size_t count, const tick& on_tick) const;
+  bool reaches_success(run_actors& actors, pull_count units, std::size_t trials, const tick& on_tick);
+  std::optional<pull_count> search_budget(run_actors& actors, const tick& on_tick);
 
   study_plan plan_;
   run_setup setup_;

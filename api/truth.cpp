@@ -1,10 +1,10 @@
 #include "api/truth.hpp"
 
 #include "arms/sampler.hpp"
-#include "arms/text.hpp"
 #include "protocols/ranking.hpp"
 #include "stats/complexity.hpp"
 #include "stats/correlated_hardness.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 
@@ -79,13 +79,13 @@ judge judge_by_correlations(const run_setup& setup) {
 } // namespace
 
 std::optional<complexity> complexity_of(const run_setup& setup) {
-  const problem& question = setup.problem;
-  if (question.places == question.arms && question.task != task_kind::select)
+  const problem& problem = setup.problem;
+  if (problem.places == problem.arms && problem.task != task_kind::select)
     return std::nullopt;
-  if (question.task == task_kind::correlated) {
+  if (problem.task == task_kind::correlated) {
     const auto* simulated = std::get_if<correlation_source>(&setup.arms.source);
     return simulated != nullptr ? std::optional(complexity{
-                                      .correlated = correlated_hardness(simulated->matrix, question.places)})
+                                      .correlated = correlated_hardness(simulated->matrix, problem.places)})
                                 : std::nullopt;
   }
   auto means = true_means(setup.arms.source);
@@ -93,7 +93,7 @@ std::optional<complexity> complexity_of(const run_setup& setup) {
     return std::nullopt;
   for (double& mean : *means)
     mean = setup.rules.map.to_protocol(mean);
-  return measure_complexity(*means, question.places, question.tolerance);
+  return measure_complexity(*means, problem.places, problem.tolerance);
 }
 
 judge make_judge(const run_setup& setup, const std::string& truth) {

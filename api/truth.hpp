@@ -2,7 +2,7 @@
 
 // What is known of an instance apart from its pulls.
 
-#include "protocols/setup.hpp"
+#include "engine/run_setup.hpp"
 
 namespace topcut {
 

@@ -1,6 +1,6 @@
 #include "arms/bare_list.hpp"
 
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

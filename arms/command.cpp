@@ -2,8 +2,8 @@
 
 #include "arms/command_line.hpp"
 #include "arms/program.hpp"
-#include "arms/text.hpp"
 #include "arms/value_reader.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>

@@ -1,7 +1,7 @@
 #include "arms/command_line.hpp"
 
 #include "arms/bare_list.hpp"
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

@@ -2,9 +2,9 @@
 
 #include "arms/command_line.hpp"
 #include "arms/server_format.hpp"
-#include "arms/text.hpp"
 #include "arms/value_reader.hpp"
 #include "stats/numbers.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>

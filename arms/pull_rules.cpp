@@ -47,7 +47,7 @@ void pull_maker::make(std::size_t arm, pull_count first, std::span<pull> pulls) 
     pulls[i] = {arm, short_seeds ? short_seed(key, first + i) : long_seed(key, first + i), first + i};
   if (!item_order_.empty())
     for (pull& each : pulls)
-      each.item = item_order_.at(each.item);
+      each.item = item_order_[each.item % item_order_.size()];
 }
 
 bool all_allowed(std::span<const double> values, const pull_rules& rules) {

@@ -1,4 +1,4 @@
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/arms.hpp>
 #include <topcut/error.hpp>

@@ -57,14 +57,4 @@ std::optional<std::vector<double>> true_means(const source& values) {
       values);
 }
 
-bool takes_totals(const source& values) {
-  const auto* manual = std::get_if<manual_source>(&values);
-  return manual != nullptr && manual->totals;
-}
-
-bool is_paid(const source& values) {
-  return std::holds_alternative<program_source>(values) || std::holds_alternative<manual_source>(values) ||
-         std::holds_alternative<function_source>(values);
-}
-
 } // namespace topcut

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arms/source_traits.hpp"
 #include "stats/stream.hpp"
 
 #include <topcut/arms.hpp>
@@ -42,11 +43,5 @@ void sleep_unless_stopped(double seconds, const std::stop_token& stop);
 
 /// Each arm's mean, for a source that knows them.
 std::optional<std::vector<double>> true_means(const source& values);
-
-/// True if a program, a person or a function supplies the values, so that each pull has a price.
-bool is_paid(const source& values);
-
-/// True if a person gives each round's sums, and not its values.
-bool takes_totals(const source& values);
 
 } // namespace topcut

@@ -2,7 +2,7 @@
 
 #include "arms/program.hpp"
 #include "arms/server_format.hpp"
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/limits.hpp>
 

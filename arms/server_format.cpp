@@ -1,7 +1,7 @@
 #include "arms/server_format.hpp"
 
-#include "arms/text.hpp"
 #include "stats/numbers.hpp"
+#include "text/reading.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

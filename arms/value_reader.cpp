@@ -1,6 +1,6 @@
 #include "arms/value_reader.hpp"
 
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

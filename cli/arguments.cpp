@@ -96,13 +96,15 @@ void add_amendments(CLI::App& command, amendments& changes) {
   command.add_option_function<std::string>("--folder", set_folder, "Start the program here, if it has moved");
 }
 
-void add_worker(CLI::App& command, worker_options& how) {
-  command.add_option("--connect", how.address, "The run's --listen address")
+void add_worker(CLI::App& command, worker_options& controls) {
+  command.add_option("--connect", controls.address, "The run's --listen address")
       ->type_name("HOST:PORT")
       ->required();
-  command.add_option("--key", how.key_file, "The file from `topcut keygen`")->type_name("FILE")->required();
-  add_optional(command, "--jobs", how.jobs, "Slots (default: the usable cores, or 1 for timings)");
-  command.add_flag("--once", how.once, "Exit when the first run ends");
+  command.add_option("--key", controls.key_file, "The file from `topcut keygen`")
+      ->type_name("FILE")
+      ->required();
+  add_optional(command, "--jobs", controls.jobs, "Slots (default: the usable cores, or 1 for timings)");
+  command.add_flag("--once", controls.once, "Exit when the first run ends");
 }
 
 int protocols_command(bool json) {

@@ -15,7 +15,7 @@ struct placement {
   listening cluster;
 
   /// Sets the options that are no scenario keys, with a stop on Ctrl-C and notices on standard error.
-  void apply(options& how) const;
+  void apply(options& controls) const;
 };
 
 struct scenario_arguments {
@@ -55,11 +55,11 @@ int resume_command(const stored_arguments& given);
 int show_command(const stored_arguments& given);
 int ask_command(const stored_arguments& given);
 int tell_command(const stored_arguments& given);
-int worker_command(worker_options how);
+int worker_command(worker_options controls);
 
 /// Plays a run with a progress line, prints its result, and says how to go on from the run file, if it has
 /// one.
-int watch(options& how, const std::string& file, const destinations& out,
+int watch(options& controls, const std::string& file, const destinations& out,
           const std::function<result()>& play);
 
 /// Says what to type next for a stored run that is not at its end.

@@ -34,18 +34,18 @@ int dry_run_command(scenario loaded, bool json) {
 
 int run_command(const run_arguments& given) {
   scenario loaded = load_scenario(given.file, given.flags);
-  options& how = loaded.options;
-  given.place.apply(how);
+  options& controls = loaded.options;
+  given.place.apply(controls);
   const bool paid = std::holds_alternative<program_source>(loaded.arms.source) ||
                     std::holds_alternative<manual_source>(loaded.arms.source);
-  how.store = given.store.empty() && paid && !given.no_store ? fresh_run_file(given.file) : given.store;
+  controls.store = given.store.empty() && paid && !given.no_store ? fresh_run_file(given.file) : given.store;
   given.out.check(given.inputs(loaded));
   if (given.dry_run)
     return dry_run_command(std::move(loaded), given.out.json);
-  const std::string file = how.store;
+  const std::string file = controls.store;
   const bool had_folder = access(runs_folder, F_OK) == 0;
   try {
-    return watch(how, file, given.out, [&] { return run(std::move(loaded)); });
+    return watch(controls, file, given.out, [&] { return run(std::move(loaded)); });
   } catch (const error&) {
     if (!had_folder)
       rmdir(runs_folder); // It stays if the run has left a file in it.

@@ -9,9 +9,9 @@ namespace topcut::cli {
 
 int resume_command(const stored_arguments& given) {
   given.out.check({given.file, given.place.cluster.key_file});
-  options how;
-  given.place.apply(how);
-  return watch(how, given.file, given.out, [&] { return resume(given.file, given.changes, how); });
+  options controls;
+  given.place.apply(controls);
+  return watch(controls, given.file, given.out, [&] { return resume(given.file, given.changes, controls); });
 }
 
 int show_command(const stored_arguments& given) {

@@ -21,12 +21,12 @@ std::string progress_line(const progress& now) {
 
 } // namespace
 
-void placement::apply(options& how) const {
-  how.jobs = jobs;
+void placement::apply(options& controls) const {
+  controls.jobs = jobs;
   if (!cluster.address.empty())
-    how.listen = cluster;
-  how.stop = interruption();
-  how.on_notice = say;
+    controls.listen = cluster;
+  controls.stop = interruption();
+  controls.on_notice = say;
 }
 
 std::vector<std::string> scenario_arguments::inputs(const scenario& loaded) const {
@@ -48,14 +48,14 @@ void advise(const result& found, const std::string& file) {
     say(fmt::format("To go on with more pulls: {} --budget N", line_to_type("resume", file)));
 }
 
-int watch(options& how, const std::string& file, const destinations& out,
+int watch(options& controls, const std::string& file, const destinations& out,
           const std::function<result()>& play) {
-  how.on_tick = [local = !how.listen](const progress& now) {
+  controls.on_tick = [local = !controls.listen](const progress& now) {
     if (now.pulls == 0 && now.seconds > patience_seconds && local)
       say_once("No pull has finished yet. If the program is a server, check that it flushes each reply.");
     show_progress(progress_line(now));
   };
-  how.on_round = [](const progress& now) {
+  controls.on_round = [](const progress& now) {
     for (const std::string& note : now.notes)
       say_once(note);
   };

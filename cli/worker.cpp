@@ -3,11 +3,11 @@
 
 namespace topcut::cli {
 
-int worker_command(worker_options how) {
-  how.stop = interruption();
-  how.on_notice = say;
-  serve(how);
-  return how.stop.stop_requested() ? exit_interrupted : exit_done;
+int worker_command(worker_options controls) {
+  controls.stop = interruption();
+  controls.on_notice = say;
+  serve(controls);
+  return controls.stop.stop_requested() ? exit_interrupted : exit_done;
 }
 
 } // namespace topcut::cli

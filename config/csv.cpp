@@ -1,8 +1,8 @@
 #include "config/csv.hpp"
 
-#include "arms/text.hpp"
 #include "config/csv_layout.hpp"
 #include "config/input.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>

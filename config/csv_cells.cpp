@@ -1,6 +1,6 @@
 #include "config/csv_cells.hpp"
 
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/limits.hpp>
 

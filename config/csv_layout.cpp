@@ -1,7 +1,7 @@
 #include "config/csv_layout.hpp"
 
-#include "arms/text.hpp"
 #include "config/csv_cells.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

@@ -50,7 +50,7 @@ std::vector<double> power_law_means(const setting& keys, std::size_t count) {
   return means_by_rank(count, [&](double above) { return high * std::pow(above + 1, -power); });
 }
 
-std::vector<double> two_level_means(const setting& keys, std::size_t count, const options& asked) {
+std::vector<double> two_level_means(const setting& keys, std::size_t count, const options& options) {
   const double gap = family_number(keys, "gap", 0.1, 0);
   const bool has_low = keys.find("low") != nullptr;
   if (has_low && keys.find("high") != nullptr && keys.find("gap") != nullptr)
@@ -59,7 +59,7 @@ std::vector<double> two_level_means(const setting& keys, std::size_t count, cons
   const double low = has_low ? family_number(keys, "low", 0, -limits::magnitude, high) : high - gap;
   const setting* given = keys.find("leaders");
   const std::size_t leaders =
-      given != nullptr ? given->count(1, count) : asked.top.value_or(asked.select.value_or(1));
+      given != nullptr ? given->count(1, count) : options.top.value_or(options.select.value_or(1));
   return means_by_rank(count, [&](double above) { return above < real(leaders) ? high : low; });
 }
 
@@ -102,11 +102,11 @@ struct hard_family {
   }
 };
 
-std::vector<double> hard_means(const setting& keys, std::size_t count, const options& asked) {
+std::vector<double> hard_means(const setting& keys, std::size_t count, const options& options) {
   const setting* base_size = keys.find("base_size");
   const setting* seed = keys.find("seed");
   // The default number of agents puts K^10 beyond any count.
-  const double by_agents = asked.agents ? std::pow(real(*asked.agents), 10) : infinity;
+  const double by_agents = options.agents ? std::pow(real(*options.agents), 10) : infinity;
   hard_family family{base_size != nullptr ? real(base_size->count()) : by_agents,
                      stream(seed != nullptr ? seed->count() : 1, purpose::instance)};
   if (count % 2 == 0)
@@ -119,7 +119,7 @@ std::vector<double> hard_means(const setting& keys, std::size_t count, const opt
   return std::move(family.means);
 }
 
-std::vector<double> family_means(const setting& keys, const options& asked) {
+std::vector<double> family_means(const setting& keys, const options& options) {
   std::vector<std::string> names;
   std::ranges::transform(family_forms(), std::back_inserter(names), &key_form::name);
   const auto& [name, own_keys] = family_forms()[keys.find("family")->choice(names)];
@@ -134,7 +134,7 @@ std::vector<double> family_means(const setting& keys, const options& asked) {
     return falling_means(keys, count, count, family_number(keys, "power", 0.5, 0));
   if (name == "power_law")
     return power_law_means(keys, count);
-  return name == "two_level" ? two_level_means(keys, count, asked) : hard_means(keys, count, asked);
+  return name == "two_level" ? two_level_means(keys, count, options) : hard_means(keys, count, options);
 }
 
 std::pair<double, double> sd_range(const setting& sd) {
@@ -156,8 +156,8 @@ std::string family_cell(double value) {
 
 } // namespace
 
-roster family_of(const setting& keys, const options& asked) {
-  const std::vector<double> means = family_means(keys, asked);
+roster family_of(const setting& keys, const options& options) {
+  const std::vector<double> means = family_means(keys, options);
   const setting* sd = keys.find("sd");
   const auto [least_sd, most_sd] = sd != nullptr ? sd_range(*sd) : std::pair(0.0, 0.0);
   roster rows{.fields = {"mean", "sd"}};

@@ -8,6 +8,6 @@
 namespace topcut {
 
 /// The arms of `{family: ...}`, named a1, a2 and so on from the highest mean down.
-roster family_of(const setting& keys, const options& asked);
+roster family_of(const setting& keys, const options& options);
 
 } // namespace topcut

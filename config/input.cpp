@@ -1,7 +1,7 @@
 #include "config/input.hpp"
 
-#include "arms/text.hpp"
 #include "stats/numbers.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>

@@ -1,13 +1,13 @@
 #include "config/listing.hpp"
 
 #include "arms/command.hpp"
-#include "arms/text.hpp"
 #include "config/csv.hpp"
 #include "config/families.hpp"
 #include "config/input.hpp"
 #include "config/name_index.hpp"
 #include "config/words.hpp"
 #include "stats/numbers.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
@@ -221,13 +221,13 @@ std::string listing::place(std::size_t row) const {
   return lines.empty() ? source : fmt::format("{}:{}", source, lines[row]);
 }
 
-listing read_arms(const setting& value, const options& asked) {
+listing read_arms(const setting& value, const options& options) {
   if (value.is_text())
     return listing_of_table(read_csv(value.path(), usual_arm_columns()), "arm");
   if (value.is_list())
     return listing_of_list(value, "arm");
   if (value.find("family") != nullptr)
-    return {.rows = family_of(value, asked), .source = value.place()};
+    return {.rows = family_of(value, options), .source = value.place()};
   value.allow({"grid", "family", "command"});
   if (value.children().size() != 1)
     value.fail("`arms` takes exactly one of `grid`, `family` and `command`.");

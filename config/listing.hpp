@@ -17,7 +17,7 @@ struct listing {
 };
 
 /// `asked` gives some families their defaults.
-listing read_arms(const setting& value, const options& asked);
+listing read_arms(const setting& value, const options& options);
 
 listing read_items(const setting& value);
 

@@ -1,9 +1,9 @@
 #include "config/overrides.hpp"
 
-#include "arms/text.hpp"
 #include "config/input.hpp"
 #include "config/keys.hpp"
 #include "config/yaml.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/limits.hpp>
 

@@ -1,10 +1,10 @@
 #include "config/read_options.hpp"
 
-#include "arms/text.hpp"
 #include "config/keys.hpp"
-#include "config/nearest.hpp"
 #include "config/overrides.hpp"
 #include "config/yaml.hpp"
+#include "text/nearest.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/limits.hpp>
 
@@ -67,25 +67,25 @@ std::vector<std::string> swept_values(const setting& axis) {
 
 } // namespace
 
-options read_options(const setting& root, options asked) {
+options read_options(const setting& root, options options) {
   const auto count = [](const setting& value) { return value.count(); };
-  asked.top = read_entry(root, "top", count);
-  asked.select = read_entry(root, "select", count);
-  asked.correlated = read_entry(root, "correlated", count);
-  asked.goal = read_entry(root, "goal", read_goal).value_or(goal::maximize);
-  asked.confidence = read_entry(root, "confidence", &setting::share);
-  asked.tolerance = read_entry(root, "tolerance", &setting::share).value_or(0);
-  asked.relative_tolerance = asked.tolerance != 0 && root.find("tolerance")->text.ends_with('%');
-  asked.budget = read_entry(root, "budget", count);
-  asked.time = read_entry(root, "time", count);
-  asked.rounds = read_entry(root, "rounds", count);
-  asked.agents = read_entry(root, "agents", count);
-  asked.seed = read_entry(root, "seed", count);
-  asked.protocol = read_entry(root, "protocol", read_protocol).value_or(protocol_choice{});
-  asked.rewards = read_entry(root, "rewards", read_rewards);
-  asked.paired = read_entry(root, "paired", &setting::boolean);
-  asked.best_effort = read_entry(root, "best_effort", &setting::boolean).value_or(false);
-  return asked;
+  options.top = read_entry(root, "top", count);
+  options.select = read_entry(root, "select", count);
+  options.correlated = read_entry(root, "correlated", count);
+  options.goal = read_entry(root, "goal", read_goal).value_or(goal::maximize);
+  options.confidence = read_entry(root, "confidence", &setting::share);
+  options.tolerance = read_entry(root, "tolerance", &setting::share).value_or(0);
+  options.relative_tolerance = options.tolerance != 0 && root.find("tolerance")->text.ends_with('%');
+  options.budget = read_entry(root, "budget", count);
+  options.time = read_entry(root, "time", count);
+  options.rounds = read_entry(root, "rounds", count);
+  options.agents = read_entry(root, "agents", count);
+  options.seed = read_entry(root, "seed", count);
+  options.protocol = read_entry(root, "protocol", read_protocol).value_or(protocol_choice{});
+  options.rewards = read_entry(root, "rewards", read_rewards);
+  options.paired = read_entry(root, "paired", &setting::boolean);
+  options.best_effort = read_entry(root, "best_effort", &setting::boolean).value_or(false);
+  return options;
 }
 
 study_plan read_study(const setting& study) {

@@ -7,7 +7,7 @@
 namespace topcut {
 
 /// `asked` with the options that are keys taken from `root`, or at their defaults.
-options read_options(const setting& root, options asked);
+options read_options(const setting& root, options options);
 
 study_plan read_study(const setting& study);
 

@@ -1,8 +1,8 @@
 #include "config/read_pull.hpp"
 
-#include "arms/text.hpp"
 #include "config/keys.hpp"
 #include "config/words.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
@@ -115,12 +115,12 @@ bool is_simulated(const setting& pull) {
   return same_word(pull.text, "bernoulli") || same_word(pull.text, "normal");
 }
 
-source read_pull(const setting& pull, listings& listed, const options& asked) {
+source read_pull(const setting& pull, listings& listed, const options& options) {
   if (!pull.is_map())
     return source_named(pull, listed);
   const setting& form = form_entry(pull);
   if (form.key == "replay")
-    return read_replay(pull, listed, asked.correlated.has_value());
+    return read_replay(pull, listed, options.correlated.has_value());
   if (form.key == "correlation")
     return read_correlation(form, listed);
   listed_arms(pull, listed);

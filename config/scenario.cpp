@@ -133,14 +133,14 @@ void check_goal_is_stated(const setting& root) {
 }
 
 /// Replaces those parts of `candidates` that `root` describes.
-void read_candidates(const setting& root, const options& asked, arms& candidates) {
+void read_candidates(const setting& root, const options& options, arms& candidates) {
   listings listed;
   if (const setting* value = root.find("arms"))
-    listed.arms = read_arms(*value, asked);
+    listed.arms = read_arms(*value, options);
   if (const setting* value = root.find("items"))
     listed.items = read_items(*value);
   if (const setting* pull = root.find("pull"))
-    candidates = {.source = read_pull(*pull, listed, asked)};
+    candidates = {.source = read_pull(*pull, listed, options)};
   if (listed.arms)
     candidates.roster = std::make_shared<const roster>(std::move(listed.arms->rows));
   if (listed.items)

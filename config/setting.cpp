@@ -1,8 +1,8 @@
 #include "config/setting.hpp"
 
-#include "arms/text.hpp"
 #include "config/input.hpp"
-#include "config/nearest.hpp"
+#include "text/nearest.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

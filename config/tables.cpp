@@ -1,10 +1,10 @@
 #include "config/tables.hpp"
 
-#include "arms/text.hpp"
 #include "config/csv.hpp"
 #include "config/name_index.hpp"
 #include "config/wide_columns.hpp"
 #include "stats/numbers.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>

@@ -1,6 +1,6 @@
 #include "config/wide_columns.hpp"
 
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "config/words.hpp"
 
-#include "arms/text.hpp"
+#include "text/reading.hpp"
 
 #include <fmt/core.h>
 

@@ -7,8 +7,8 @@ namespace {
 
 class coroutine_protocol final : public protocol {
 public:
-  coroutine_protocol(const problem& question, const ledger& so_far, const protocol_body& body)
-      : context_(question, so_far), root_(body(context_)) {}
+  coroutine_protocol(const problem& problem, const ledger& so_far, const protocol_body& body)
+      : context_(problem, so_far), root_(body(context_)) {}
 
   std::optional<plan> ask() override {
     if (!std::exchange(started_, true))
@@ -35,8 +35,8 @@ private:
 
 } // namespace
 
-context::context(const topcut::problem& question, const topcut::ledger& so_far)
-    : problem(question), ledger(so_far), order(question.seed), random(question.seed, purpose::protocol) {}
+context::context(const topcut::problem& problem, const topcut::ledger& so_far)
+    : problem(problem), ledger(so_far), order(problem.seed), random(problem.seed, purpose::protocol) {}
 
 std::optional<double> context::setting(const std::string& name) const {
   const auto found = problem.settings.find(name);
@@ -88,8 +88,8 @@ void context::note(std::string sentence) {
 }
 
 decltype(protocol_info::make) from_coroutine(protocol_body body) {
-  return [body = std::move(body)](const problem& question, const ledger& so_far) {
-    return std::make_unique<coroutine_protocol>(question, so_far, body);
+  return [body = std::move(body)](const problem& problem, const ledger& so_far) {
+    return std::make_unique<coroutine_protocol>(problem, so_far, body);
   };
 }
 

@@ -10,7 +10,7 @@ namespace topcut {
 /// What a built-in protocol works with: the problem, what is left of the budget, and its standing.
 class context {
 public:
-  context(const topcut::problem& question, const topcut::ledger& so_far);
+  context(const topcut::problem& problem, const topcut::ledger& so_far);
 
   const topcut::problem& problem;
   const topcut::ledger& ledger;

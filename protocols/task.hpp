@@ -96,7 +96,7 @@ public:
   explicit play_round(plan jobs) : jobs_(std::move(jobs)) {}
 
   bool await_ready() const noexcept {
-    return jobs_.batches.empty() && jobs_.local_jobs.empty() && !jobs_.joint;
+    return jobs_.batches.empty() && jobs_.item_jobs.empty() && jobs_.local_jobs.empty() && !jobs_.joint;
   }
   outcome await_resume() { return home_ != nullptr ? std::move(home_->results) : outcome{}; }
 

@@ -26,9 +26,9 @@ std::string place_name(const result& found) {
 
 /// A certificate has the user's own tolerance. Any other was measured, and is rounded up.
 std::string tolerance_words(const result& found) {
-  const bool asked = found.status == status::certified;
-  const int digits = asked ? 12 : 2;
-  const rounding way = asked ? rounding::nearest : rounding::up;
+  const bool options = found.status == status::certified;
+  const int digits = options ? 12 : 2;
+  const rounding way = options ? rounding::nearest : rounding::up;
   if (found.guarantee->relative)
     return percent(found.guarantee->tolerance, digits, way) + " in geometric mean";
   return significant(found.guarantee->tolerance, digits, way) + (found.timed ? " s" : "");

@@ -34,7 +34,7 @@ constexpr std::uint64_t short_seed(std::uint64_t key, pull_count number) {
 }
 
 /// What a run's seed is used for. Each use gets an unrelated stream.
-enum class purpose : std::uint64_t { protocol, ties, pulls, tallies, items, dealing, trials, instance };
+enum class purpose : std::uint64_t { protocol, ties, pulls, tallies, items, interleaving, trials, instance };
 
 /// A counter-based random stream (Philox). The same seed gives the same draws on every machine.
 class stream {

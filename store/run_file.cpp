@@ -92,7 +92,7 @@ void run_file::check_free(const std::string& path) {
                     path));
 }
 
-run_file run_file::create(const std::string& path, const arms& candidates, const options& asked) {
+run_file run_file::create(const std::string& path, const arms& candidates, const options& options) {
   const std::string draft = fmt::format("{}.{}.new", path, gettid());
   const auto discard = [&] { unlink(draft.c_str()); };
   try {
@@ -100,7 +100,7 @@ run_file run_file::create(const std::string& path, const arms& candidates, const
     discard();
     auto database = open_database(draft, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
     SQLite::Transaction transaction(database);
-    tables::create(database, candidates, asked);
+    tables::create(database, candidates, options);
     transaction.commit();
   } catch (const std::runtime_error& failure) {
     discard();

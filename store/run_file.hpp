@@ -34,7 +34,7 @@ public:
   static void check_free(const std::string& path);
 
   /// Creates a file and opens it for writing. The file is whole as soon as it has its name.
-  static run_file create(const std::string& path, const arms& candidates, const options& asked);
+  static run_file create(const std::string& path, const arms& candidates, const options& options);
 
   /// Throws `error` for a file that is no run file, is newer, or is wanted for writing and in use.
   run_file(std::string path, access wanted);

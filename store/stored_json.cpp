@@ -98,8 +98,8 @@ source source_from(const json& in) {
 
 } // namespace
 
-std::string to_stored_json(const options& asked) {
-  return stored_text(asked);
+std::string to_stored_json(const options& options) {
+  return stored_text(options);
 }
 
 std::string to_stored_json(const source& values) {
@@ -116,8 +116,8 @@ std::string to_stored_json(std::span<const std::string> texts) {
   return stored_text(std::vector(texts.begin(), texts.end()));
 }
 
-void from_stored_json(const std::string& text, options& asked) {
-  json::parse(text).get_to(asked);
+void from_stored_json(const std::string& text, options& options) {
+  json::parse(text).get_to(options);
 }
 
 void from_stored_json(const std::string& text, source& values) {

@@ -151,12 +151,12 @@ void read_result(SQLite::Database& database, stored_run& run) {
 
 } // namespace
 
-void create(SQLite::Database& database, const arms& candidates, const options& asked) {
+void create(SQLite::Database& database, const arms& candidates, const options& options) {
   database.exec(
       fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};", application_id, format_version));
   database.exec(schema);
   write_text(database, "made_by", std::string("topcut ") + version());
-  write_text(database, "scenario", to_stored_json(asked));
+  write_text(database, "scenario", to_stored_json(options));
   write_source(database, candidates.source);
   write_roster(database, "arms", *candidates.roster);
   if (candidates.items)

@@ -13,7 +13,7 @@ namespace topcut::tables {
 inline constexpr int application_id = 0x74637574; // "tcut"
 inline constexpr int format_version = 1;
 
-void create(SQLite::Database& database, const arms& candidates, const options& asked);
+void create(SQLite::Database& database, const arms& candidates, const options& options);
 
 /// Throws a std::exception if anything is amiss.
 stored_run read(SQLite::Database& database);

@@ -31,7 +31,9 @@ struct pull_rules {
 /// Finished pulls in the user's units. NaN is a pull that failed and took the `on_failure` value.
 struct pull_log {
   std::vector<batch> ranges{};
-  std::vector<double> values{}; ///< The ranges' values end to end.
+  std::vector<double> values{};      ///< The ranges' values end to end.
+  std::vector<double> costs{};       ///< Empty, or one for each value. NaN is a pull that gave none.
+  std::vector<std::string> extras{}; ///< Empty, or for each value a JSON object or an empty text.
 
   void add(arm_index arm, pull_count number, double value);
   void append(const pull_log& other);

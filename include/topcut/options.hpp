@@ -11,6 +11,8 @@ struct protocol_choice {
   std::map<std::string, std::string> settings{}; ///< The protocol's options, as they are written in YAML.
 };
 
+enum class average { arithmetic, geometric };
+
 /// Where workers join a run.
 struct listening {
   std::string address{};   ///< HOST:PORT
@@ -46,6 +48,8 @@ struct options {
   std::optional<topcut::rewards> rewards{};
   std::optional<bool> paired{};
   bool best_effort = false;
+  topcut::claim claim = claim::automatic;
+  topcut::average average = average::arithmetic;
 
   // Nothing below changes the result.
 

@@ -3,6 +3,7 @@
 #include <topcut/joint.hpp>
 #include <topcut/tally.hpp>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,12 @@ struct batch {
   /// The number of the first pull. Left alone, it becomes the arm's next unused one.
   /// In a paired run the number picks the item and the seed.
   pull_count first = unnumbered;
+};
+
+/// A job: one arm on these items of a finite set. The run turns it into one batch for each item.
+struct item_job {
+  arm_index arm = 0;
+  std::vector<std::size_t> items{}; ///< Positions in the set.
 };
 
 /// A job: `count` observations, each of which pulls all of `arms` together.
@@ -43,7 +50,8 @@ struct plan {
   std::vector<batch> batches{};
   std::vector<local_job> local_jobs{};
   std::optional<joint_job> joint{};
-  bool keep_values = false; ///< Asks for the batches' values as well as their tallies.
+  bool keep_values = false;          ///< Asks for the batches' values as well as their tallies.
+  std::vector<item_job> item_jobs{}; ///< Their tallies and values come after those of `batches`.
 
   /// Adds a batch, unless `count` is zero.
   void pull(arm_index arm, pull_count count, pull_count first = batch::unnumbered);
@@ -57,6 +65,13 @@ struct local_outcome {
   std::vector<arm_index> chosen{}; ///< The arms that the procedure picked, if it picks any.
 };
 
+/// What some pulls of one arm took, and gave beside their values.
+struct arm_details {
+  arm_index arm = 0;
+  tally cost{};
+  std::map<std::string, tally> extras{}; ///< The numeric ones.
+};
+
 /// What the jobs of a plan gave, in the order of those jobs.
 struct outcome {
   std::vector<tally> tallies{}; ///< One for each batch.
@@ -66,6 +81,7 @@ struct outcome {
   std::vector<tally> joint_arms{}; ///< One for each arm of the joint job.
   std::vector<arm_index> failed{}; ///< The arm of each pull that took the `on_failure` value.
   pull_count pulls = 0;
+  std::vector<arm_details> details{}; ///< Only for pulls that gave a cost or extras. An arm may come twice.
 };
 
 } // namespace topcut

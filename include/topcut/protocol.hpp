@@ -1,5 +1,6 @@
 #pragma once
 
+#include <topcut/cells.hpp>
 #include <topcut/plan.hpp>
 #include <topcut/rewards.hpp>
 
@@ -12,13 +13,20 @@ namespace topcut {
 
 enum class task_kind { top, select, correlated };
 
+/// A tolerance that is a share of the mean.
+struct relative_tolerance {
+  double share = 0;
+  double zero = 0; ///< Where the user's 0 lies on the protocols' scale.
+};
+
 /// The question as a protocol sees it: larger is better, and a declared range is scaled to [0, 1].
 struct problem {
   task_kind task = task_kind::top;
   std::size_t arms = 0;   ///< n
   std::size_t places = 0; ///< m, or h for correlated arms
   std::optional<double> delta{};
-  double tolerance = 0;
+  double tolerance = 0; ///< For a relative one, the least that it can be. See `ledger::tolerance`.
+  std::optional<relative_tolerance> relative{};
   std::optional<pull_count> budget{};       ///< The most pulls in all. Under `time` it is K T.
   bool budget_is_time = false;              ///< Each round then costs K times its busiest agent's pulls.
   std::vector<pull_count> raised_budgets{}; ///< Larger budgets that were granted later, in order.
@@ -29,9 +37,10 @@ struct problem {
   std::optional<reward_model> model{};
   bool paired = false;
   std::optional<pull_count> items{}; ///< The size of a finite item set.
-  bool timed = false;                ///< The values are timings, so only pulls of one round compare.
-  bool local_steps = true;           ///< Agents can see values within a round.
-  bool unit_variance = false;        ///< Joint pulls are known to have mean 0 and variance 1.
+  bool population = false; ///< The items are known from the start to be a sample. See `ledger::population`.
+  bool timed = false;      ///< The values are timings, so only pulls of one round compare.
+  bool local_steps = true; ///< Agents can see values within a round.
+  bool unit_variance = false; ///< Joint pulls are known to have mean 0 and variance 1.
   bool best_effort = false;
   /// For correlated arms: a table's columns that have only one value.
   std::vector<arm_index> constant_arms{};
@@ -50,12 +59,23 @@ struct ledger {
   pull_count pulls = 0;
   pull_count time = 0;
   std::size_t rounds = 0;
+  /// The tolerance in force. A relative one grows, as the pulls show how large the means are.
+  double tolerance = 0;
+  /// The items are a sample, and cells may be noisy. It turns true after round 1 if a repeated cell differed.
+  bool population = false;
+  cell_table cells{}; ///< Empty unless there is a finite item set.
 };
 
 struct pair_estimate {
   arm_index first = 0;
   arm_index second = 0;
   double correlation = 0;
+};
+
+/// A sentence for the user that ends in a list of arms.
+struct arm_note {
+  std::string text{};
+  std::vector<arm_index> arms{};
 };
 
 /// Where a protocol stands: what it would answer now, and what it can prove.
@@ -73,10 +93,13 @@ struct standing {
   std::vector<pair_estimate> pairs{};           ///< For correlated arms: the pairs of the answer.
   bool search_exact = true;                     ///< False if a subset search ran out of work.
   std::vector<std::string> notes{};             ///< Sentences for the user.
-  std::vector<arm_index> taken_as_constant{};
-  std::vector<arm_index> held_by_skew{};
-  std::vector<arm_index> constant_arms{};  ///< For correlated arms: those whose values never varied.
-  std::vector<arm_index> duplicate_arms{}; ///< For correlated arms: those with a correlation of 1.
+  std::vector<arm_note> arm_notes{};            ///< Those with no arms are left out.
+  bool decisions_proved = false;      ///< Each arm that is not open is proved to be on its side of the cut.
+  std::vector<double> score_errors{}; ///< The standard error of each score, if they are known.
+  /// Each arm's lowest and highest mean, if the protocol's proof gives them in place of the run's intervals.
+  std::vector<std::pair<double, double>> bounds{};
+  std::vector<arm_index> runner_up{};        ///< For correlated arms: the second best set.
+  std::vector<pair_estimate> nearby_pairs{}; ///< For correlated arms: the other pairs of the first arms.
 };
 
 /// A rule that decides what to pull and when to stop. It has no clock, thread or I/O, and any randomness
@@ -125,11 +148,16 @@ struct protocol_info {
   bool needs_local_steps = false;
   bool takes_best_effort = false;
   bool takes_raised_budget = false;
+  bool covers_population = false; ///< Its certificate on items heeds `ledger::population`.
   std::vector<protocol_option> options{};
   /// Both arguments outlive the protocol.
   std::function<std::unique_ptr<protocol>(const problem&, const ledger&)> make{};
   /// For a dry run: bounds on its pulls, beyond those that its first round and the caps set.
   std::function<pull_range(const problem&)> pull_bounds{};
+  /// True if it is sure to end on this problem, so that it needs no safety cap.
+  std::function<bool(const problem&)> closes{};
+  /// What its proof takes `rewards: normal` to mean. It ends the phrase "pulls with".
+  std::string normal_assumption = "normal values";
 };
 
 /// The protocols that a scenario can name.

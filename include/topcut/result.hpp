@@ -9,6 +9,9 @@ enum class goal { maximize, minimize };
 enum class status { certified, exact, uncertified, interrupted, waiting };
 enum class verdict { in, out, open };
 
+/// What a claim on a set of items is about: their fixed values, or the population that they are drawn from.
+enum class claim { automatic, items, population };
+
 const char* to_string(task_kind value);
 const char* to_string(goal value);
 const char* to_string(status value);
@@ -20,6 +23,8 @@ struct guarantee {
   double tolerance = 0; ///< In the user's units, or a ratio less one if `relative`.
   bool relative = false;
   std::string assumes{};
+  /// Under `normal`: spikes in a smaller share of an arm's pulls may not have occurred yet.
+  std::optional<double> unseen_spike_share{};
 };
 
 /// One arm, in the user's sign and units.
@@ -31,13 +36,18 @@ struct arm_result {
   pull_count pulls = 0;
   pull_count failures = 0;
   topcut::verdict verdict = verdict::open;
+  std::optional<double> estimate{}; ///< What orders the arms. It differs from the mean where items differed.
+  std::optional<double> chance{};   ///< An estimate of the chance that it belongs in the answer.
+  std::optional<double> cost{};     ///< The mean cost of its pulls.
+  std::vector<std::pair<std::string, double>> extras{}; ///< The mean of each numeric extra.
 };
 
 struct round_summary {
   std::size_t round = 0;
-  pull_count pulls = 0;     ///< In this round alone.
-  std::size_t open = 0;     ///< The undecided arms when it began.
-  std::size_t messages = 0; ///< Assignments and reports.
+  pull_count pulls = 0;               ///< In this round alone.
+  std::size_t open = 0;               ///< The undecided arms when it began.
+  std::size_t messages = 0;           ///< Assignments and reports.
+  std::vector<std::size_t> leaders{}; ///< The answer after it, best first: its first ten arms.
 };
 
 /// How hard an instance with known means is. A measure that a tie makes infinite is left out.
@@ -63,12 +73,18 @@ struct result {
   topcut::status status = status::uncertified;
   std::vector<std::size_t> answer{}; ///< Positions in the roster, best first.
   std::optional<topcut::guarantee> guarantee{};
+  std::optional<double> chance{}; ///< An estimate of the chance that the answer is right. It is no guarantee.
+  std::optional<topcut::claim> claim{}; ///< `items` or `population`, where there are items.
+  std::string claim_reason{};           ///< Why it is that one. It ends the sentence "..., because".
+  bool simulated = false;               ///< The pulls were simulated, or drawn again from a table.
   std::optional<double> confidence_asked{};
   double interval_confidence = 0;     ///< The chance that all intervals hold together.
   bool intervals_approximate = false; ///< No declared model stands behind them.
   bool timed = false;                 ///< The values are seconds.
-  bool geometric = false;             ///< The means are geometric, as the tolerance was relative.
+  bool geometric = false;             ///< The means are geometric.
   pull_count pulls = 0;
+  pull_count reused = 0;        ///< Those of `pulls` that came from earlier runs.
+  std::optional<double> cost{}; ///< Of the new pulls, if they gave any.
   pull_count time = 0;
   std::size_t rounds = 0;
   std::size_t agents = 0;

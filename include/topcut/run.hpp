@@ -5,8 +5,8 @@
 namespace topcut {
 
 /// Runs to the end. Bad input throws `error` before any pull, and a failed pull throws `run_error`.
-result run(const arms& candidates, const options& asked);
-result run(arms&& candidates, const options& asked);
+result run(const arms& candidates, const options& options);
+result run(arms&& candidates, const options& options);
 
 /// The same, with the place of a key at fault in its errors.
 result run(scenario loaded);
@@ -43,10 +43,10 @@ class runtime {
 public:
   runtime();
 
-  result run(arms candidates, const options& asked) const;
+  result run(arms candidates, const options& options) const;
 
   /// The options' callbacks are called on the run's own thread.
-  background_run start(arms candidates, options asked) const;
+  background_run start(arms candidates, options options) const;
 
 private:
   std::shared_ptr<const hosting> hosting_;

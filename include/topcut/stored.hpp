@@ -20,7 +20,7 @@ struct amendments {
 
 /// Continues a run, and makes no stored pull again. Of `how`, only the options that are no scenario keys
 /// count.
-result resume(const std::string& file, const amendments& changes = {}, const options& how = {});
+result resume(const std::string& file, const amendments& changes = {}, const options& controls = {});
 
 /// The result of a stored run, or its standing after its last whole round. The run may be going on.
 result show(const std::string& file, std::shared_ptr<const catalogue> protocols = nullptr);
@@ -55,7 +55,7 @@ struct measurement {
 class manual_run {
 public:
   /// Starts a run. It is kept in `asked.store`, or only in memory if that is empty.
-  manual_run(arms candidates, const options& asked);
+  manual_run(arms candidates, const options& options);
 
   /// Opens a stored run, which no other process can then change.
   explicit manual_run(const std::string& file, std::shared_ptr<const catalogue> protocols = nullptr);

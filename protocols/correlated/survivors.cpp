@@ -7,6 +7,22 @@
 namespace topcut {
 namespace {
 
+std::vector<arm_note>& notes_on_arms(standing& now) {
+  if (now.arm_notes.empty())
+    now.arm_notes = {
+        {"These arms were constant in all that was seen, so they have no correlation"},
+        {"Warning: these arms look like duplicates, as each has a correlation of 1 with another"}};
+  return now.arm_notes;
+}
+
+std::vector<arm_index>& constant_arms(standing& now) {
+  return notes_on_arms(now)[0].arms;
+}
+
+std::vector<arm_index>& duplicate_arms(standing& now) {
+  return notes_on_arms(now)[1].arms;
+}
+
 constexpr const char* search_ran_out =
     "A subset search ran out of work, so a better set may exist. Raise the protocol's `work_limit`.";
 constexpr const char* too_few_vary = "Too few arms vary, so the answer is filled up with constant ones.";
@@ -93,13 +109,13 @@ survivors::survivors(context& run)
 }
 
 survivors survivors::that_vary(context& run) {
-  survivors field(run);
-  const problem& question = run.problem;
-  const std::size_t count = std::min(question.constant_arms.size(), question.arms - question.places - 1);
-  field.arms_ = complement(question.arms, std::span(question.constant_arms).first(count));
-  run.standing.open = field.arms_;
-  run.standing.constant_arms = question.constant_arms;
-  return field;
+  survivors open_arms(run);
+  const problem& problem = run.problem;
+  const std::size_t count = std::min(problem.constant_arms.size(), problem.arms - problem.places - 1);
+  open_arms.arms_ = complement(problem.arms, std::span(problem.constant_arms).first(count));
+  run.standing.open = open_arms.arms_;
+  constant_arms(run.standing) = problem.constant_arms;
+  return open_arms;
 }
 
 std::uint64_t survivors::work_limit() const {
@@ -183,15 +199,15 @@ void survivors::estimate() {
     if (vectors_ >= 4 && std::abs(fresh(j, l)) < 1e-9)
       duplicate[j] = duplicate[l] = true;
   });
-  relist(run_->standing.constant_arms, arms_, constant);
-  relist(run_->standing.duplicate_arms, arms_, [&](std::size_t at) { return bool(duplicate[at]); });
+  relist(constant_arms(run_->standing), arms_, constant);
+  relist(duplicate_arms(run_->standing), arms_, [&](std::size_t at) { return bool(duplicate[at]); });
   note_while(*run_, unknown, pairs_unknown);
 }
 
 void survivors::choose_answer() {
   standing& now = run_->standing;
   subset_search search(distances(), run_->problem.places, work_limit());
-  auto constants = positions_of(now.constant_arms);
+  auto constants = positions_of(constant_arms(now));
   std::erase(constants, joint_tally::absent);
   const std::size_t spare = size() - run_->problem.places;
   for (const arm_index position : std::span(constants).first(std::min(spare, constants.size())))
@@ -215,7 +231,7 @@ void survivors::describe_answer() {
     for (const arm_index member : now.answer)
       now.scores[arm] -= latest_(member, arm) / partners;
   }
-  for (const arm_index arm : now.constant_arms)
+  for (const arm_index arm : constant_arms(now))
     now.scores[arm] = -infinity;
 }
 

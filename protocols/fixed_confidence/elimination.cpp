@@ -11,7 +11,7 @@
 
 #include "protocols/fixed_confidence/elimination.hpp"
 
-#include "protocols/contest.hpp"
+#include "protocols/decisions.hpp"
 
 #include <fmt/core.h>
 
@@ -24,43 +24,43 @@ double elimination_margin(std::size_t r) {
 }
 
 /// K T_r
-pull_count elimination_pulls(const problem& question, std::size_t r) {
-  const double events = 4 * real(question.arms) * square(real(r + 1));
-  return ceil_count(8 * std::log(events / *question.delta) / square(elimination_margin(r)));
+pull_count elimination_pulls(const problem& problem, std::size_t r) {
+  const double events = 4 * real(problem.arms) * square(real(r + 1));
+  return ceil_count(8 * std::log(events / *problem.delta) / square(elimination_margin(r)));
 }
 
 /// Lines 7 to 10.
-void settle_clear_arms(contest& field, double margin) {
-  const std::size_t size = field.open().size();
-  const double last_in = field.mean_at(field.places_left() - 1);
-  const double first_out = field.mean_at(field.places_left());
+void settle_clear_arms(decisions& open_arms, double margin) {
+  const std::size_t size = open_arms.open().size();
+  const double last_in = open_arms.mean_at(open_arms.places_left() - 1);
+  const double first_out = open_arms.mean_at(open_arms.places_left());
   std::size_t best = 0;
   std::size_t worst = 0;
-  while (field.mean_at(best) > first_out + margin)
+  while (open_arms.mean_at(best) > first_out + margin)
     ++best;
-  while (field.mean_at(size - 1 - worst) < last_in - margin)
+  while (open_arms.mean_at(size - 1 - worst) < last_in - margin)
     ++worst;
-  field.settle_ends(best, worst);
+  open_arms.settle_ends(best, worst);
 }
 
 task<done> run_elimination(context& run) {
-  const problem& question = run.problem;
+  const problem& problem = run.problem;
   run.standing.interval_share = 0;
-  auto field = contest::of(run);
+  auto open_arms = decisions::of(run);
   pull_count so_far = 0;
-  if (const pull_count first = elimination_pulls(question, 0); first * question.arms > run.pulls_left()) {
+  if (const pull_count first = elimination_pulls(problem, 0); first * problem.arms > run.pulls_left()) {
     run.note(fmt::format("The proof of `elimination` says nothing before its first {} pulls.",
-                         first * question.arms));
-    so_far = run.pulls_left() / question.arms;
-    co_await field.pull_open(so_far);
+                         first * problem.arms));
+    so_far = run.pulls_left() / problem.arms;
+    co_await open_arms.pull_open(so_far);
   }
   for (std::size_t r = 0; !run.standing.certified; ++r) {
-    const pull_count more = elimination_pulls(question, r) - so_far;
-    co_await field.pull_open(more);
+    const pull_count more = elimination_pulls(problem, r) - so_far;
+    co_await open_arms.pull_open(more);
     so_far += more;
-    settle_clear_arms(field, elimination_margin(r));
+    settle_clear_arms(open_arms, elimination_margin(r));
     run.standing.tolerance = elimination_margin(r) / 2;
-    run.standing.certified = field.decided() || *run.standing.tolerance <= question.tolerance;
+    run.standing.certified = open_arms.decided() || *run.standing.tolerance <= problem.tolerance;
   }
   co_return done{};
 }

@@ -8,7 +8,7 @@
 
 #include "protocols/fixed_confidence/lucb.hpp"
 
-#include "protocols/contest.hpp"
+#include "protocols/decisions.hpp"
 #include "protocols/local/local_search.hpp"
 
 #include <topcut/limits.hpp>
@@ -29,25 +29,25 @@ struct contenders {
 
 /// Lines 3 and 4. It brings the standing up to date.
 contenders find_contenders(context& run, pull_count t) {
-  const problem& question = run.problem;
+  const problem& problem = run.problem;
   const auto& totals = run.ledger.totals;
-  auto arms = all_arms(question.arms);
-  run.order.bring_forward(arms, question.places, by_mean(totals));
-  const auto leaders = std::span(arms).first(question.places);
+  auto arms = all_arms(problem.arms);
+  run.order.bring_forward(arms, problem.places, by_mean(totals));
+  const auto leaders = std::span(arms).first(problem.places);
 
-  const double unit_radius = lucb_radius(1, t, question.arms, *question.delta);
+  const double unit_radius = lucb_radius(1, t, problem.arms, *problem.delta);
   const auto radius = [&](arm_index arm) { return unit_radius / std::sqrt(real(totals[arm].count)); };
   const auto lower = [&](arm_index arm) { return totals[arm].mean - radius(arm); };
   const auto upper = [&](arm_index arm) { return totals[arm].mean + radius(arm); };
   const arm_index leader = std::ranges::min(leaders, {}, lower);
-  const arm_index rival = std::ranges::max(std::span(arms).subspan(question.places), {}, upper);
+  const arm_index rival = std::ranges::max(std::span(arms).subspan(problem.places), {}, upper);
   const double overlap = upper(rival) - lower(leader);
 
   run.standing.answer.assign(leaders.begin(), leaders.end());
   run.standing.tolerance = overlap < 1 ? std::optional(std::max(0.0, overlap)) : std::nullopt;
   run.standing.open.emplace();
   for (std::size_t i = 0; i < arms.size(); ++i)
-    if (i < question.places ? lower(arms[i]) <= upper(rival) : upper(arms[i]) >= lower(leader))
+    if (i < problem.places ? lower(arms[i]) <= upper(rival) : upper(arms[i]) >= lower(leader))
       run.standing.open->push_back(arms[i]);
   return {leader, rival, overlap};
 }

@@ -26,4 +26,10 @@ std::optional<contender> normal_screen::admit(const leader_comparison& rule, arm
   return rule.measure(seen, role);
 }
 
+std::vector<arm_note> normal_screen::notes(bool settled) const {
+  return {{"Taken as constant, as hundreds of pulls gave one value", {constant_.begin(), constant_.end()}},
+          {"The skew guard is holding the run up until these arms have more pulls",
+           settled ? std::vector<arm_index>() : held_}};
+}
+
 } // namespace topcut

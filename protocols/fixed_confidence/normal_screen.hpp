@@ -2,6 +2,8 @@
 
 #include "protocols/fixed_confidence/leader_comparison.hpp"
 
+#include <topcut/protocol.hpp>
+
 #include <set>
 #include <vector>
 
@@ -18,11 +20,9 @@ public:
   std::optional<contender> admit(const leader_comparison& rule, arm_index arm, const tally& all,
                                  const evidence& seen, side role);
 
-  /// The arms that were taken to have no variance.
-  std::vector<arm_index> constant_arms() const { return {constant_.begin(), constant_.end()}; }
-
-  /// The arms that the skew guard kept out of this round, although they have many pulls.
-  const std::vector<arm_index>& held_arms() const { return held_; }
+  /// Names the arms that were taken to have no variance and, unless the race is `settled`, those that the
+  /// skew guard kept out of this round although they have many pulls.
+  std::vector<arm_note> notes(bool settled) const;
 
 private:
   bool skew_guard_;

@@ -6,7 +6,7 @@
 
 #include "protocols/fixed_confidence/race.hpp"
 
-#include "protocols/fixed_confidence/race_heat.hpp"
+#include "protocols/fixed_confidence/leader_phase.hpp"
 #include "protocols/fixed_time/focus.hpp"
 
 namespace topcut {
@@ -18,13 +18,15 @@ public:
 
   bool closed() const override { return closes(run_.problem); }
 
-  std::unique_ptr<heat> start(heat_terms terms) override { return make_race_heat(run_, std::move(terms)); }
+  std::unique_ptr<race_phase> start(phase_config config) override {
+    return make_leader_phase(run_, std::move(config));
+  }
 
   task<done> spend_rest(undecided left) override {
     run_.standing.answer.clear();
     if (run_.ledger.pulls == 0)
       co_return co_await focus_afresh(run_);
-    aim target = task_aim(run_.problem);
+    cut_target target = task_cuts(run_.problem);
     std::function<void()> answer;
     if (run_.problem.task == task_kind::top) {
       target.low_cut = target.high_cut = run_.problem.places - left.accepted.size();
@@ -43,27 +45,27 @@ private:
 
 /// Bounds that hold on any grid: its steps grow by at least 1.4, so all of its ends add up to under four of
 /// the last.
-pull_range race_pull_bounds(const problem& question) {
-  if (question.budget)
+pull_range race_pull_bounds(const problem& problem) {
+  if (problem.budget)
     return {};
-  const double arms = real(question.arms);
-  const double places = real(std::min(question.places, question.arms - question.places));
-  const double heats = question.task == task_kind::select ? 2 : 1;
+  const double arms = real(problem.arms);
+  const double places = real(std::min(problem.places, problem.arms - problem.places));
+  const double phases = problem.task == task_kind::select ? 2 : 1;
   const auto proof = [&](double share) {
-    const double pairs = std::max(places * (arms - places), real(question.places));
-    return 1 + std::log(pairs / (share * *question.delta / heats)) / square(question.tolerance);
+    const double pairs = std::max(places * (arms - places), real(problem.places));
+    return 1 + std::log(pairs / (share * *problem.delta / phases)) / square(problem.tolerance);
   };
-  const double first = question.settings.at("first_pulls");
-  const double last = std::max(2 * first, closes(question) ? proof(1) : question.settings.at("most_pulls"));
+  const double first = problem.settings.at("first_pulls");
+  const double last = std::max(2 * first, closes(problem) ? proof(1) : problem.settings.at("most_pulls"));
   const double leaders =
-      std::max({1.0, 0.75 * places, 0.5 * std::sqrt(places * arms), heats > 1 ? std::sqrt(arms) : 0});
-  const double closing_round = closes(question) ? arms * proof(1.0 / 64) : 0;
-  return {0, ceil_count(heats * (arms * last + 4 * leaders * last + closing_round))};
+      std::max({1.0, 0.75 * places, 0.5 * std::sqrt(places * arms), phases > 1 ? std::sqrt(arms) : 0});
+  const double closing_round = closes(problem) ? arms * proof(1.0 / 64) : 0;
+  return {0, ceil_count(phases * (arms * last + 4 * leaders * last + closing_round))};
 }
 
 task<done> race(context& run) {
   independent_rule rule(run);
-  co_return co_await run_heats(run, rule);
+  co_return co_await run_phases(run, rule);
 }
 
 } // namespace

@@ -6,12 +6,12 @@
 
 namespace topcut {
 
-race_grid::race_grid(grid_terms terms) {
-  double first = real(terms.first_pulls);
-  double last = real(terms.most_pulls);
-  if (terms.closing_tolerance) {
-    const double pairs = real(terms.places) * real(terms.arms - terms.places);
-    last = std::ceil(std::log(pairs / terms.delta) / square(*terms.closing_tolerance));
+race_grid::race_grid(grid_config config) {
+  double first = real(config.first_pulls);
+  double last = real(config.most_pulls);
+  if (config.closing_tolerance) {
+    const double pairs = real(config.places) * real(config.arms - config.places);
+    last = std::ceil(std::log(pairs / config.delta) / square(*config.closing_tolerance));
     if (last > real(most_pulls))
       throw error("tolerance",
                   "`tolerance` is so small that proving it could take more than 2^53 pulls. Raise it, "
@@ -19,10 +19,10 @@ race_grid::race_grid(grid_terms terms) {
   }
   last = std::max(last, 2 * first);
   const std::size_t count = std::min(std::max<std::size_t>(2, ceil_count(std::log2(last / first) - 1e-9) + 1),
-                                     terms.rounds.value_or(64));
+                                     config.rounds.value_or(64));
   const double steps = std::max(1.0, real(count) - 1);
-  round_delta = terms.delta / steps;
-  if (terms.closing_tolerance && count >= 3)
+  round_delta = config.delta / steps;
+  if (config.closing_tolerance && count >= 3)
     first = std::max(first, std::ceil(last / std::pow(5, steps)));
   const double growth = count > 1 ? std::pow(last / first, 1 / steps) : 2;
   for (std::size_t cell = 0; cell < count; ++cell)

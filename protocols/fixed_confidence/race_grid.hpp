@@ -7,7 +7,7 @@
 
 namespace topcut {
 
-struct grid_terms {
+struct grid_config {
   std::size_t arms = 0;
   std::size_t places = 0;
   double delta = 0;
@@ -20,7 +20,7 @@ struct grid_terms {
 
 /// The rounds of a race, fixed before any pull. Cell t of an arm is its pulls `ends[t - 1]` to `ends[t]`.
 struct race_grid {
-  explicit race_grid(grid_terms terms);
+  explicit race_grid(grid_config config);
 
   std::size_t rounds() const { return ends.size() - 1; }
 

@@ -64,13 +64,14 @@ struct level_jobs {
 };
 
 /// Lines 7 to 18.
-level_jobs deal_searches(const contest& field, const recursion& rule, pull_count pulls_each, stream random) {
+level_jobs deal_searches(const decisions& open_arms, const recursion& rule, pull_count pulls_each,
+                         stream random) {
   std::vector<std::vector<arm_index>> shards(rule.agents);
-  for (const arm_index position : field.open())
+  for (const arm_index position : open_arms.open())
     shards[random.below(rule.agents)].push_back(position);
 
-  const double n = real(field.open().size());
-  const double m = real(field.places_left());
+  const double n = real(open_arms.open().size());
+  const double m = real(open_arms.places_left());
   const double delta = 1 / (800 * real(rule.agents * rule.levels));
   level_jobs level;
   for (const auto& [end, size] : {std::pair(side::top, m), std::pair(side::bottom, n - m)})
@@ -80,8 +81,8 @@ level_jobs deal_searches(const contest& field, const recursion& rule, pull_count
       if (wanted == 0 || shard.size() < 2)
         continue;
       random.shuffle(shard);
-      level.jobs.local_jobs.push_back(
-          local_search_job(field.arms_at(shard), end, std::min(wanted, shard.size() - 1), pulls_each, delta));
+      level.jobs.local_jobs.push_back(local_search_job(
+          open_arms.arms_at(shard), end, std::min(wanted, shard.size() - 1), pulls_each, delta));
       level.jobs.local_jobs.back().agent = agent;
       level.shards.push_back(shard);
     }
@@ -89,13 +90,13 @@ level_jobs deal_searches(const contest& field, const recursion& rule, pull_count
 }
 
 /// Lines 13 to 22: takes the agents' pulls and picks into the contest.
-void settle_picks(contest& field, const level_jobs& level, std::vector<local_outcome> outcomes) {
+void settle_picks(decisions& open_arms, const level_jobs& level, std::vector<local_outcome> outcomes) {
   std::map<arm_index, int> votes;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const local_job& job = level.jobs.local_jobs[i];
     std::ranges::sort(outcomes[i].chosen);
     for (std::size_t j = 0; j < job.arms.size(); ++j) {
-      field.add(level.shards[i][j], outcomes[i].tallies[j]);
+      open_arms.add(level.shards[i][j], outcomes[i].tallies[j]);
       if (std::ranges::binary_search(outcomes[i].chosen, job.arms[j]))
         votes[level.shards[i][j]] += side_of(job) == side::top ? 1 : -1;
     }
@@ -105,10 +106,11 @@ void settle_picks(contest& field, const level_jobs& level, std::vector<local_out
   for (const auto& [position, vote] : votes)
     if (vote != 0)
       (vote > 0 ? accepted : rejected).push_back(position);
-  if (accepted.size() <= field.places_left() && rejected.size() <= field.open().size() - field.places_left())
-    field.settle(accepted, rejected);
+  if (accepted.size() <= open_arms.places_left() &&
+      rejected.size() <= open_arms.open().size() - open_arms.places_left())
+    open_arms.settle(accepted, rejected);
   else
-    field.settle({}, {});
+    open_arms.settle({}, {});
 }
 
 bool can_pull_each_arm(const local_job& job) {
@@ -116,8 +118,8 @@ bool can_pull_each_arm(const local_job& job) {
 }
 
 task<done> run_collab(context& run) {
-  const auto limit = allowance::left_in(run);
-  auto whole = collab(run, contest::of(run), limit, run.random);
+  const auto limit = step_budget::left_in(run);
+  auto whole = collab(run, decisions::of(run), limit, run.random);
   co_await whole;
   const double needed = 2 * lemma_28_budget(run.problem.arms, limit.rounds, apparent_complexity(run), 0.01);
   if (!planned_levels(run, run.problem.arms).applies_to(real(run.problem.arms)))
@@ -148,14 +150,15 @@ std::size_t collab_rounds(const context& run, std::size_t arms) {
   return planned_levels(run, arms).levels + halvings(arms);
 }
 
-task<guess> collab(context& run, contest field, allowance limit, stream random) {
-  const recursion rule = planned_levels(run, field.open().size());
+task<guess> collab(context& run, decisions open_arms, step_budget limit, stream random) {
+  const recursion rule = planned_levels(run, open_arms.open().size());
   const pull_count pulls_each = limit.pulls / (4 * rule.levels * rule.agents); // T / 4R
   // Under a round cap, the base case keeps at least half of the rounds.
   const std::size_t levels = std::min(rule.levels, limit.rounds / 2);
-  for (std::size_t r = 0; r < levels && !field.decided() && rule.applies_to(real(field.open().size())); ++r) {
-    const std::size_t before = field.open().size();
-    const auto level = deal_searches(field, rule, pulls_each, random.fork(r));
+  for (std::size_t r = 0;
+       r < levels && !open_arms.decided() && rule.applies_to(real(open_arms.open().size())); ++r) {
+    const std::size_t before = open_arms.open().size();
+    const auto level = deal_searches(open_arms, rule, pulls_each, random.fork(r));
     if (level.shards.empty()) {
       run.note("A level of Algorithm 1 had too few arms beyond its margin q to settle any, so the base case "
                "took over. A lower `q_scale` narrows the margin.");
@@ -171,16 +174,16 @@ task<guess> collab(context& run, contest field, allowance limit, stream random) 
     auto jobs = level.jobs;
     auto results = co_await play_round(std::move(jobs));
     --limit.rounds;
-    settle_picks(field, level, std::move(results.local_outcomes));
-    if (field.open().size() == before)
+    settle_picks(open_arms, level, std::move(results.local_outcomes));
+    if (open_arms.open().size() == before)
       break;
   }
-  if (!field.decided()) {
-    field.forget_open();
+  if (!open_arms.decided()) {
+    open_arms.forget_open();
     const auto base = limit.halved();
-    co_await simple(field, base);
+    co_await simple(open_arms, base);
   }
-  co_return field.best_guess();
+  co_return open_arms.best_guess();
 }
 
 } // namespace paper

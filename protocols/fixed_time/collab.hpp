@@ -1,7 +1,7 @@
 #pragma once
 
-#include "protocols/contest.hpp"
-#include "protocols/fixed_time/allowance.hpp"
+#include "protocols/decisions.hpp"
+#include "protocols/fixed_time/step_budget.hpp"
 
 namespace topcut {
 
@@ -16,7 +16,7 @@ std::vector<protocol_option> collab_options();
 std::size_t collab_rounds(const context& run, std::size_t arms);
 
 /// Algorithm 1, CollabTopM, with the estimates of Lemma 14. It needs one pull of each arm and one round.
-task<guess> collab(context& run, contest field, allowance limit, stream random);
+task<guess> collab(context& run, decisions open_arms, step_budget limit, stream random);
 
 } // namespace paper
 } // namespace topcut

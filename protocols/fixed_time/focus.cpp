@@ -25,15 +25,15 @@ std::size_t shard_count(std::size_t arms, std::size_t agents, pull_count pulls_p
 }
 
 /// The ranks within a random shard between which the cut of all arms probably lies.
-aim shard_aim(const problem& question, std::size_t arms, std::size_t shard) {
-  aim target = task_aim(question);
+cut_target shard_cuts(const problem& problem, std::size_t arms, std::size_t shard) {
+  cut_target target = task_cuts(problem);
   if (shard == arms)
     return target;
   const double n = real(arms);
-  const double m = real(question.places);
+  const double m = real(problem.places);
   const double share = real(shard) / n;
   const double spread = 0.7 * std::sqrt(m * share * (1 - share) * (n - m) / (n - 1));
-  const double above = question.task == task_kind::select ? 2 : 1;
+  const double above = problem.task == task_kind::select ? 2 : 1;
   target.low_cut = floor_count(std::round(m * share - spread) - above);
   target.high_cut = std::min(shard, floor_count(std::max(1.0, std::round(m * share + spread)) + 1));
   target.band = true;
@@ -53,7 +53,7 @@ plan first_focus_round(const context& run, const std::vector<arm_index>& arms, p
       return arms.begin() + static_cast<std::ptrdiff_t>(shard * arms.size() / shards);
     };
     std::vector<arm_index> shard(edge(agent % shards), edge(agent % shards + 1));
-    const aim target = shard_aim(run.problem, arms.size(), shard.size());
+    const cut_target target = shard_cuts(run.problem, arms.size(), shard.size());
     jobs.local_jobs.push_back(local_focus_job(std::move(shard), even_share(size, agents, agent), target,
                                               run.random.fork(1).fork(agent).seed()));
     jobs.local_jobs.back().agent = agent;
@@ -61,7 +61,7 @@ plan first_focus_round(const context& run, const std::vector<arm_index>& arms, p
   return jobs;
 }
 
-task<done> refine_for(context& run, std::vector<arm_index> arms, aim target, std::size_t rounds,
+task<done> refine_for(context& run, std::vector<arm_index> arms, cut_target target, std::size_t rounds,
                       std::function<void()> after_round) {
   std::erase_if(arms, [&](arm_index arm) { return run.ledger.totals[arm].count == 0; });
   // Reading the totals in the arms' order is much kinder to the cache than a shuffled order.
@@ -78,7 +78,7 @@ task<done> refine_for(context& run, std::vector<arm_index> arms, aim target, std
 
 task<done> focus(context& run) {
   co_await focus_afresh(run);
-  const aim target = task_aim(run.problem);
+  const cut_target target = task_cuts(run.problem);
   while (run.raise_budget())
     co_await refine(run, all_arms(run.problem.arms), target, nullptr);
   co_return done{};
@@ -86,11 +86,11 @@ task<done> focus(context& run) {
 
 } // namespace
 
-aim task_aim(const problem& question) {
-  aim target{question.places, question.places, false, question.model == reward_model::binary};
-  if (question.task == task_kind::select) {
-    target.low_cut = std::max<std::size_t>(1, question.places - 1);
-    target.high_cut = std::min(question.places, question.arms - 1);
+cut_target task_cuts(const problem& problem) {
+  cut_target target{problem.places, problem.places, false, problem.model == reward_model::binary};
+  if (problem.task == task_kind::select) {
+    target.low_cut = std::max<std::size_t>(1, problem.places - 1);
+    target.high_cut = std::min(problem.places, problem.arms - 1);
   }
   return target;
 }
@@ -107,11 +107,12 @@ task<done> focus_afresh(context& run) {
       run.problem.budget_is_time ? run.round_size(wanted + run.problem.agents - 1) : wanted;
   auto jobs = first_focus_round(run, arms, std::min(run.pulls_left(), rounded_up), rounds == 1);
   co_await play_round(std::move(jobs));
-  const aim target = task_aim(run.problem);
+  const cut_target target = task_cuts(run.problem);
   co_return co_await refine_for(run, std::move(arms), target, rounds - 1, nullptr);
 }
 
-task<done> refine(context& run, std::vector<arm_index> arms, aim target, std::function<void()> after_round) {
+task<done> refine(context& run, std::vector<arm_index> arms, cut_target target,
+                  std::function<void()> after_round) {
   return refine_for(run, std::move(arms), target, run.rounds_left(default_focus_rounds),
                     std::move(after_round));
 }
@@ -129,7 +130,7 @@ protocol_info focus_info() {
                        .fallback = 1,
                        .choices = {"false", "true"}}},
           .make = from_coroutine(focus),
-          .pull_bounds = [](const problem& question) { return pull_range{question.budget.value()}; }};
+          .pull_bounds = [](const problem& problem) { return pull_range{problem.budget.value()}; }};
 }
 
 } // namespace topcut

@@ -11,7 +11,7 @@
 
 #include "protocols/fixed_time/general.hpp"
 
-#include "protocols/establish.hpp"
+#include "engine/derive_guarantee.hpp"
 #include "protocols/fixed_time/collab.hpp"
 #include "protocols/fixed_time/verify.hpp"
 
@@ -27,19 +27,19 @@ struct general_level {
   pull_count pulls = 0; ///< For all copies, and as many again for verification.
 };
 
-double level_gamma(const problem& question, std::size_t s) {
+double level_gamma(const problem& problem, std::size_t s) {
   const double gamma = std::pow(4, real(s));
-  if (!question.delta)
+  if (!problem.delta)
     return gamma;
-  return std::max(gamma, gamma_for_risk(question.arms, *question.delta / std::pow(2, real(s))));
+  return std::max(gamma, gamma_for_risk(problem.arms, *problem.delta / std::pow(2, real(s))));
 }
 
-std::vector<general_level> affordable_levels(const problem& question, allowance shared) {
+std::vector<general_level> affordable_levels(const problem& problem, step_budget shared) {
   std::vector<general_level> levels;
   for (std::size_t s = 1; shared.rounds >= 2; ++s) {
-    const general_level level{std::pow(4, real(s)), level_gamma(question, s),
+    const general_level level{std::pow(4, real(s)), level_gamma(problem, s),
                               floor_count(level_weight(s) * real(shared.pulls) / 2)};
-    if (real(level.pulls) < cheapest_verification(question.arms, level.gamma))
+    if (real(level.pulls) < cheapest_verification(problem.arms, level.gamma))
       break;
     levels.push_back(level);
   }
@@ -47,14 +47,14 @@ std::vector<general_level> affordable_levels(const problem& question, allowance 
 }
 
 /// With many arms the bound of the first level says nothing. Its answer is then used, but not certified.
-bool can_certify(const problem& question, const general_level& level) {
-  return verification_risk(question.arms, level.gamma) < 1;
+bool can_certify(const problem& problem, const general_level& level) {
+  return verification_risk(problem.arms, level.gamma) < 1;
 }
 
-double total_risk(const problem& question, std::span<const general_level> levels) {
+double total_risk(const problem& problem, std::span<const general_level> levels) {
   double risk = 0;
   for (const general_level& level : levels)
-    risk += can_certify(question, level) ? verification_risk(question.arms, level.gamma) : 0;
+    risk += can_certify(problem, level) ? verification_risk(problem.arms, level.gamma) : 0;
   return risk;
 }
 
@@ -73,22 +73,22 @@ task<std::vector<arm_index>> guess_and_verify(context& run, std::vector<arm_inde
                                               general_level level, std::size_t copies, std::size_t rounds,
                                               stream random) {
   const std::size_t places = run.problem.places;
-  const allowance each{level.pulls / copies, rounds - 1};
+  const step_budget each{level.pulls / copies, rounds - 1};
   std::vector<task<guess>> runs;
   runs.reserve(copies);
   for (std::size_t copy = 0; copy < copies; ++copy)
-    runs.push_back(
-        collab(run, contest(candidates, places, random.fork(copy).seed()), each, random.fork(copy).fork(0)));
+    runs.push_back(collab(run, decisions(candidates, places, random.fork(copy).seed()), each,
+                          random.fork(copy).fork(0)));
   const auto guesses = co_await when_all(std::move(runs));
-  auto claim = over_all_arms(run, vote(guesses), candidates.size() > places);
-  auto answer = claim.top_arms();
-  const bool verified = co_await verify(std::move(claim), places, level.gamma, level.pulls);
+  auto arm_demand = over_all_arms(run, vote(guesses), candidates.size() > places);
+  auto answer = arm_demand.top_arms();
+  const bool verified = co_await verify(std::move(arm_demand), places, level.gamma, level.pulls);
   if (!verified)
     answer.clear();
   co_return answer;
 }
 
-void note_unverified(context& run, allowance limit) {
+void note_unverified(context& run, step_budget limit) {
   if (limit.rounds < 2) {
     run.note("The answer is not verified, as that takes a round of its own. Allow at least 2 `rounds`.");
     return;
@@ -118,7 +118,7 @@ double median_of(std::vector<double> values) {
 }
 
 task<done> run_general(context& run) {
-  return general(run, all_arms(run.problem.arms), allowance::left_in(run));
+  return general(run, all_arms(run.problem.arms), step_budget::left_in(run));
 }
 
 } // namespace
@@ -136,16 +136,16 @@ guess vote(std::span<const guess> guesses) {
   return winner;
 }
 
-task<done> general(context& run, std::vector<arm_index> candidates, allowance limit) {
-  const problem& question = run.problem;
-  const allowance shared = limit.for_copies(collab_rounds(run, candidates.size()) + 1);
-  const auto levels = affordable_levels(question, shared);
-  const double risk = total_risk(question, levels);
+task<done> general(context& run, std::vector<arm_index> candidates, step_budget limit) {
+  const problem& problem = run.problem;
+  const step_budget shared = limit.for_copies(collab_rounds(run, candidates.size()) + 1);
+  const auto levels = affordable_levels(problem, shared);
+  const double risk = total_risk(problem, levels);
   // Only verification may certify. Where nothing is asked for, the intervals get the risk that it leaves.
-  run.standing.interval_share = question.delta ? 0 : std::max(0.0, 1 - risk / default_delta);
+  run.standing.interval_share = problem.delta ? 0 : std::max(0.0, 1 - risk / default_delta);
 
   if (levels.empty()) {
-    auto once = collab(run, contest(candidates, question.places, question.seed), limit, run.random.fork(0));
+    auto once = collab(run, decisions(candidates, problem.places, problem.seed), limit, run.random.fork(0));
     const auto found = co_await once;
     run.standing.answer = found.top_arms();
     note_unverified(run, limit);
@@ -163,7 +163,7 @@ task<done> general(context& run, std::vector<arm_index> candidates, allowance li
     answers.pop_back();
 
   if (answers.empty()) {
-    run.standing.answer = run.order.best(candidates, question.places, by_mean(run.ledger.totals));
+    run.standing.answer = run.order.best(candidates, problem.places, by_mean(run.ledger.totals));
     note_unverified(run, limit);
   } else {
     run.standing.answer = answers.back();

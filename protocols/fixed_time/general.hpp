@@ -1,7 +1,7 @@
 #pragma once
 
-#include "protocols/contest.hpp"
-#include "protocols/fixed_time/allowance.hpp"
+#include "protocols/decisions.hpp"
+#include "protocols/fixed_time/step_budget.hpp"
 
 namespace topcut {
 
@@ -14,7 +14,7 @@ guess vote(std::span<const guess> guesses);
 
 /// Algorithm 3, CollabTopMGeneral, on `candidates`. It leaves its answer and certificate in the standing.
 /// Any other arms must have been pulled already: verification covers them too, with those pulls as estimates.
-task<done> general(context& run, std::vector<arm_index> candidates, allowance limit);
+task<done> general(context& run, std::vector<arm_index> candidates, step_budget limit);
 
 } // namespace paper
 } // namespace topcut

@@ -10,14 +10,14 @@ namespace paper {
 namespace {
 
 task<done> run_halving(context& run) {
-  const auto show = [&run](const contest& now) {
+  const auto show = [&run](const decisions& now) {
     now.show(run.standing);
     // Arms that left in different rounds saw different drift, so their means do not compare.
     run.standing.scores = now.margins();
   };
-  contest field(all_arms(run.problem.arms), run.problem.places, run.problem.seed, show);
-  const auto limit = allowance::left_in(run, default_halving_rounds(run.problem.arms));
-  co_return co_await halving(field, limit);
+  decisions open_arms(all_arms(run.problem.arms), run.problem.places, run.problem.seed, show);
+  const auto limit = step_budget::left_in(run, default_halving_rounds(run.problem.arms));
+  co_return co_await halving(open_arms, limit);
 }
 
 } // namespace
@@ -26,11 +26,11 @@ std::size_t default_halving_rounds(std::size_t arms) {
   return std::min<std::size_t>(5, halvings(arms));
 }
 
-task<done> halving(contest& field, allowance limit) {
-  const std::size_t arms = field.open().size();
+task<done> halving(decisions& open_arms, step_budget limit) {
+  const std::size_t arms = open_arms.open().size();
   // Finer steps than these only add rounds, each of which ranks all open arms.
   const std::size_t rounds = std::min(limit.rounds, 4 * halvings(arms));
-  return play_phases(field, geometric_phases(arms, rounds), limit);
+  return play_phases(open_arms, geometric_phases(arms, rounds), limit);
 }
 
 } // namespace paper

@@ -12,7 +12,7 @@ namespace paper {
 std::size_t default_halving_rounds(std::size_t arms);
 
 /// Algorithm 11's schedule, scaled up to spend `limit`.
-task<done> halving(contest& field, allowance limit);
+task<done> halving(decisions& open_arms, step_budget limit);
 
 } // namespace paper
 } // namespace topcut

@@ -20,34 +20,34 @@ namespace paper {
 namespace {
 
 /// Why the reduction cannot run or cannot help, if that is so.
-const char* reason_not_to_reduce(const problem& question, allowance half) {
-  if (question.places == 1 || real(question.arms) <= 16 * std::numbers::e * real(question.places))
+const char* reason_not_to_reduce(const problem& problem, step_budget half) {
+  if (problem.places == 1 || real(problem.arms) <= 16 * std::numbers::e * real(problem.places))
     return "it needs m above 1 and more than 43.5 m arms";
   if (half.rounds < 4)
     return "the two stages need 4 `rounds` between them";
-  if (half.pulls < question.arms + half.grain)
+  if (half.pulls < problem.arms + half.grain)
     return "the budget is too small to pull each arm in both stages";
   return nullptr;
 }
 
 task<done> run_improved(context& run) {
-  const problem& question = run.problem;
-  auto half = allowance::left_in(run).halved();
-  auto candidates = all_arms(question.arms);
+  const problem& problem = run.problem;
+  auto half = step_budget::left_in(run).halved();
+  auto candidates = all_arms(problem.arms);
   run.standing.interval_share = 0; // Until Algorithm 3 knows its own risk.
-  if (const char* reason = reason_not_to_reduce(question, half)) {
+  if (const char* reason = reason_not_to_reduce(problem, half)) {
     run.note(
         fmt::format("The reduction was skipped, as {}. This run was `general` on half the budget.", reason));
   } else {
-    const allowance first{half.pulls, half.rounds / 2, half.grain};
+    const step_budget first{half.pulls, half.rounds / 2, half.grain};
     const stream random = run.random.fork(2);
     candidates = co_await reduce_arms(run, first, random);
     half.rounds -= run.ledger.rounds;
   }
-  if (candidates.size() < question.arms) {
-    run.standing.answer = run.order.best(candidates, question.places, by_mean(run.ledger.totals));
+  if (candidates.size() < problem.arms) {
+    run.standing.answer = run.order.best(candidates, problem.places, by_mean(run.ledger.totals));
     run.standing.open = candidates;
-    run.note(fmt::format("The reduction kept {} of the {} arms.", candidates.size(), question.arms));
+    run.note(fmt::format("The reduction kept {} of the {} arms.", candidates.size(), problem.arms));
   }
   co_return co_await general(run, std::move(candidates), half);
 }

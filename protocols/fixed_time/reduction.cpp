@@ -35,18 +35,18 @@ double cheapest_best_arm(std::size_t arms) {
 }
 
 /// Algorithm 4: the best of `arms`, or nothing if that cannot be verified.
-task<winner> verified_best(std::vector<arm_index> arms, allowance limit, std::uint64_t seed) {
+task<winner> verified_best(std::vector<arm_index> arms, step_budget limit, std::uint64_t seed) {
   if (arms.size() == 1)
     co_return arms.front();
   if (arms.empty() || real(limit.pulls) < cheapest_best_arm(arms.size()))
     co_return std::nullopt;
   const double gamma = sample_gamma(arms.size());
-  const allowance search{limit.pulls / 2, limit.rounds - 1};
-  contest field(std::move(arms), 1, seed);
-  co_await simple(field, search);
-  auto claim = field.best_guess();
-  const arm_index best = claim.top_arms().front();
-  const bool verified = co_await verify(std::move(claim), 1, gamma, limit.pulls / 2);
+  const step_budget search{limit.pulls / 2, limit.rounds - 1};
+  decisions open_arms(std::move(arms), 1, seed);
+  co_await simple(open_arms, search);
+  auto arm_demand = open_arms.best_guess();
+  const arm_index best = arm_demand.top_arms().front();
+  const bool verified = co_await verify(std::move(arm_demand), 1, gamma, limit.pulls / 2);
   co_return verified ? winner(best) : std::nullopt;
 }
 
@@ -60,17 +60,17 @@ std::vector<arm_index> sample_arms(std::size_t arms, double chance, stream& rand
 }
 
 /// Algorithm 5.
-task<winner> best_of_sample(const problem& question, allowance limit, double beta, stream random) {
-  auto sample = sample_arms(question.arms, 1 / real(question.places), random);
+task<winner> best_of_sample(const problem& problem, step_budget limit, double beta, stream random) {
+  auto sample = sample_arms(problem.arms, 1 / real(problem.places), random);
   if (random.below(2) == 1)
     limit.pulls = floor_count(real(limit.pulls) / beta);
   return verified_best(std::move(sample), limit, random());
 }
 
 /// Algorithm 6. Gives no arms if it fails.
-task<std::vector<arm_index>> frequent_winners(context& run, std::size_t copies, allowance limit,
+task<std::vector<arm_index>> frequent_winners(context& run, std::size_t copies, step_budget limit,
                                               stream random) {
-  const allowance each{limit.pulls / copies, limit.rounds};
+  const step_budget each{limit.pulls / copies, limit.rounds};
   const double beta = run.setting("beta").value_or(std::pow(std::log(real(each.pulls)), 3));
   std::vector<task<winner>> runs;
   runs.reserve(copies);
@@ -116,10 +116,10 @@ std::vector<protocol_option> reduction_options() {
        .max = 1e6}};
 }
 
-task<std::vector<arm_index>> reduce_arms(context& run, allowance limit, stream random) {
-  const problem& question = run.problem;
-  const allowance shared =
-      limit.for_copies(std::min(halvings(question.arms), 10 * halvings(question.agents)) + 1);
+task<std::vector<arm_index>> reduce_arms(context& run, step_budget limit, stream random) {
+  const problem& problem = run.problem;
+  const step_budget shared =
+      limit.for_copies(std::min(halvings(problem.arms), 10 * halvings(problem.agents)) + 1);
   const auto level_pulls = [&](std::size_t s) { return level_weight(s) * real(shared.pulls); };
   std::size_t levels = 0;
   while (level_pulls(levels + 1) / level_copies(run, levels + 1) >= cheapest_best_arm(2))
@@ -128,7 +128,7 @@ task<std::vector<arm_index>> reduce_arms(context& run, allowance limit, stream r
   std::vector<task<std::vector<arm_index>>> runs;
   for (std::size_t s = 1; s <= levels; ++s) {
     const std::size_t copies =
-        copies_that_fit(run, level_copies(run, s), question.arms / question.places, levels);
+        copies_that_fit(run, level_copies(run, s), problem.arms / problem.places, levels);
     runs.push_back(
         frequent_winners(run, copies, {floor_count(level_pulls(s)), shared.rounds}, random.fork(s)));
   }
@@ -139,7 +139,7 @@ task<std::vector<arm_index>> reduce_arms(context& run, allowance limit, stream r
   run.note(
       "The reduction failed, so all arms went on. With the paper's constants its proof needs a budget of "
       "about 1e12 H. `copies_scale` and `beta` lower what it takes to succeed.");
-  co_return all_arms(question.arms);
+  co_return all_arms(problem.arms);
 }
 
 } // namespace topcut::paper

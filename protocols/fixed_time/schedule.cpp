@@ -14,7 +14,7 @@ pull_count pulls_each(const phase& step, double scale) {
   return std::max<pull_count>(1, floor_power(scale * step.weight));
 }
 
-bool affordable(std::span<const phase> phases, double scale, allowance limit) {
+bool affordable(std::span<const phase> phases, double scale, step_budget limit) {
   pull_count left = limit.pulls / limit.grain * limit.grain;
   pull_count so_far = 0;
   for (const phase& step : phases) {
@@ -27,7 +27,7 @@ bool affordable(std::span<const phase> phases, double scale, allowance limit) {
   return true;
 }
 
-double largest_scale(std::span<const phase> phases, allowance limit, double most) {
+double largest_scale(std::span<const phase> phases, step_budget limit, double most) {
   const auto fits = [&](double scale) { return affordable(phases, scale, limit); };
   most = std::min(most, real(limit.pulls) / phases.front().weight);
   return fits(most) ? most : bisect(most, 0, fits);
@@ -52,17 +52,18 @@ std::vector<phase> geometric_phases(std::size_t arms, std::size_t rounds) {
   return phases;
 }
 
-task<done> play_phases(contest& field, std::vector<phase> phases, allowance limit, double most_scale) {
-  if (field.decided())
+task<done> play_phases(decisions& open_arms, std::vector<phase> phases, step_budget limit,
+                       double most_scale) {
+  if (open_arms.decided())
     co_return done{};
   ensure(!phases.empty() && phases.size() <= limit.rounds, "a schedule keeps to its rounds");
   const double scale = largest_scale(phases, limit, most_scale);
   pull_count so_far = 0;
   for (std::size_t r = 0; r < phases.size(); ++r) {
     const pull_count more = pulls_each(phases[r], scale) - so_far;
-    co_await field.pull_open(more);
+    co_await open_arms.pull_open(more);
     so_far += more;
-    field.keep_nearest(phases[std::min(r + 1, phases.size() - 1)].open);
+    open_arms.keep_nearest(phases[std::min(r + 1, phases.size() - 1)].open);
   }
   co_return done{};
 }

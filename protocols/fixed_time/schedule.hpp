@@ -2,8 +2,8 @@
 
 // Successive accepts and rejects on a schedule: the loop that `simple`, `halving` and `sar` share.
 
-#include "protocols/contest.hpp"
-#include "protocols/fixed_time/allowance.hpp"
+#include "protocols/decisions.hpp"
+#include "protocols/fixed_time/step_budget.hpp"
 
 namespace topcut::paper {
 
@@ -23,7 +23,7 @@ std::vector<phase> geometric_phases(std::size_t arms, std::size_t rounds);
 
 /// Plays the phases at the largest scale that `limit` affords, up to `most_scale`. A phase with nothing to
 /// pull takes no round. Every arm is pulled once even if `limit` is less, so the caller must have that much.
-task<done> play_phases(contest& field, std::vector<phase> phases, allowance limit,
+task<done> play_phases(decisions& open_arms, std::vector<phase> phases, step_budget limit,
                        double most_scale = infinity);
 
 } // namespace topcut::paper

@@ -19,9 +19,9 @@ std::size_t simple_rounds(std::size_t arms, std::size_t cap) {
 }
 
 task<done> run_simple(context& run) {
-  auto field = contest::of(run);
-  const auto limit = allowance::left_in(run);
-  co_await simple(field, limit);
+  auto open_arms = decisions::of(run);
+  const auto limit = step_budget::left_in(run);
+  co_await simple(open_arms, limit);
   const double needed = lemma_28_budget(run.problem.arms, limit.rounds, apparent_complexity(run), 1);
   if (run.problem.has_range() && real(limit.pulls) < needed)
     run.note(
@@ -33,11 +33,11 @@ task<done> run_simple(context& run) {
 
 } // namespace
 
-task<done> simple(contest& field, allowance limit) {
-  const std::size_t arms = field.open().size();
+task<done> simple(decisions& open_arms, step_budget limit) {
+  const std::size_t arms = open_arms.open().size();
   const std::size_t rounds = simple_rounds(arms, limit.rounds);
   const double first_pulls = real(limit.pulls) / real(arms * (rounds + 1)); // K T_1
-  return play_phases(field, geometric_phases(arms, rounds), limit, first_pulls);
+  return play_phases(open_arms, geometric_phases(arms, rounds), limit, first_pulls);
 }
 
 double lemma_28_budget(std::size_t arms, std::size_t rounds, double complexity, double error) {

@@ -4,7 +4,7 @@
 
 namespace topcut {
 
-local_job local_focus_job(std::vector<arm_index> shard, pull_count budget, const aim& target,
+local_job local_focus_job(std::vector<arm_index> shard, pull_count budget, const cut_target& target,
                           std::uint64_t seed) {
   return {.procedure = "focus",
           .arms = std::move(shard),
@@ -14,8 +14,8 @@ local_job local_focus_job(std::vector<arm_index> shard, pull_count budget, const
 }
 
 std::vector<arm_index> local_focus(const local_job& job, local_arms& arms) {
-  const aim target{floor_count(job.parameters.at(0)), floor_count(job.parameters.at(1)),
-                   job.parameters.at(2) != 0, job.parameters.at(3) != 0};
+  const cut_target target{floor_count(job.parameters.at(0)), floor_count(job.parameters.at(1)),
+                          job.parameters.at(2) != 0, job.parameters.at(3) != 0};
   const std::size_t size = job.arms.size();
   stream random(job.seed);
   auto positions = all_arms(size);

@@ -16,8 +16,8 @@ namespace {
 constexpr std::size_t default_paired_rounds = 5;
 
 /// Catching up on old items is free of waste, but compares pulls that were made at different times.
-bool catches_up(const problem& question) {
-  return question.items && !question.timed;
+bool catches_up(const problem& problem) {
+  return problem.items && !problem.timed;
 }
 
 plan first_paired_round(const context& run, const shared_items& items, std::span<const arm_index> arms,
@@ -34,12 +34,12 @@ plan first_paired_round(const context& run, const shared_items& items, std::span
 
 /// On fresh items the arm with the most pulls needs another beside it, or its extra values compare with
 /// nothing.
-void level_longest_two(std::vector<pull_count>& counts, std::span<const claim> claims) {
+void level_longest_two(std::vector<pull_count>& counts, std::span<const arm_demand> demands) {
   if (counts.size() < 2)
     return;
   auto order = all_arms(counts.size());
   std::ranges::partial_sort(order, order.begin() + 2, std::greater{},
-                            [&](arm_index i) { return std::tuple(counts[i], -claims[i].score2, i); });
+                            [&](arm_index i) { return std::tuple(counts[i], -demands[i].score2, i); });
   counts[order[0]] = counts[order[1]] = (counts[order[0]] + counts[order[1]]) / 2;
 }
 
@@ -51,13 +51,13 @@ plan later_paired_round(const context& run, const shared_items& items, std::size
     scores.push_back(fit.scores[arm]);
     residuals.push_back(fit.residuals[arm]);
   }
-  const aim target = task_aim(run.problem);
+  const cut_target target = task_cuts(run.problem);
   const double upper = cut_value(scores, target.low_cut - left.accepted.size());
   const double lower = cut_value(scores, target.high_cut - left.accepted.size());
   const auto variances = shrunk_variances(residuals);
 
   std::vector<arm_index> arms;
-  std::vector<claim> claims;
+  std::vector<arm_demand> demands;
   std::vector<pull_count> room;
   for (std::size_t i = 0; i < left.open.size(); ++i) {
     const arm_index arm = left.open[i];
@@ -67,14 +67,14 @@ plan later_paired_round(const context& run, const shared_items& items, std::size
     const double unseen_share = run.problem.items ? 1 - count / real(*run.problem.items) : 1;
     const double distance = std::min(std::abs(fit.scores[arm] - upper), std::abs(fit.scores[arm] - lower));
     arms.push_back(arm);
-    claims.push_back(
+    demands.push_back(
         {count, variances[i], std::min(1e300, count * square(distance) / (variances[i] * unseen_share))});
     room.push_back(items.room(block, arm));
   }
   auto random = run.random.fork(2).fork(run.ledger.rounds);
-  auto counts = share_out(claims, size, random, room);
+  auto counts = share_out(demands, size, random, room);
   if (!catches_up(run.problem))
-    level_longest_two(counts, claims);
+    level_longest_two(counts, demands);
   plan jobs;
   for (std::size_t i = 0; i < arms.size(); ++i)
     items.extend(jobs, block, arms[i], counts[i]);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "protocols/fixed_confidence/heat.hpp"
 #include "protocols/paired/shared_items.hpp"
+#include "protocols/race_phase.hpp"
 
 namespace topcut {
 

@@ -29,11 +29,11 @@ std::vector<pull_count> paired_grid(const context& run, std::optional<std::size_
   return endless_grid(first, last, rounds);
 }
 
-class paired_heat final : public heat {
+class paired_phase final : public race_phase {
 public:
-  paired_heat(context& run, shared_items& items, heat_terms terms)
-      : run_(run), items_(items), terms_(std::move(terms)), grid_(paired_grid(run, terms_.rounds)),
-        active_(terms_.arms), places_(terms_.places) {}
+  paired_phase(context& run, shared_items& items, phase_config config)
+      : run_(run), items_(items), config_(std::move(config)), grid_(paired_grid(run, config_.rounds)),
+        active_(config_.arms), places_(config_.places) {}
 
   std::optional<plan> next_plan() override {
     // The planner may have taken later items of a finite set out of turn, and those cannot be pulled again.
@@ -59,7 +59,7 @@ public:
     pairs_.push_back(real(places_) * real(active_.size() - places_));
     run_.order.sort(active_, [&](arm_index arm) {
       const auto own = items_.values(block_, arm).first(seen_);
-      return (terms_.lowest ? -1 : 1) * std::accumulate(own.begin(), own.end(), 0.0);
+      return (config_.lowest ? -1 : 1) * std::accumulate(own.begin(), own.end(), 0.0);
     });
     chosen_ = joined(accepted_, std::span(active_).first(places_));
     scores_ = items_.fit().scores;
@@ -96,9 +96,9 @@ private:
     const double all = real(run_.problem.arms);
     // A second heat on a finite set reads values that helped to choose its arms, so any pair may be the bad
     // one.
-    const bool reuses = run_.problem.items && terms_.arms.size() < run_.problem.arms;
+    const bool reuses = run_.problem.items && config_.arms.size() < run_.problem.arms;
     if (run_.problem.has_range())
-      return paired_comparison::bounded(terms_.delta / (reuses ? all * (all - 1) / 2 : pairs_.front()),
+      return paired_comparison::bounded(config_.delta / (reuses ? all * (all - 1) / 2 : pairs_.front()),
                                         run_.problem.items);
     // Forgetting the first sixteenth of the items lets delta be divided among the pairs that were open by
     // then.
@@ -106,7 +106,7 @@ private:
     while (!run_.problem.items && 16 * grid_[forgotten] <= seen_)
       ++forgotten;
     from_ = forgotten > 0 ? grid_[forgotten - 1] : 0;
-    return paired_comparison::normal(terms_.delta / (real(grid_.size()) * pairs_[forgotten]),
+    return paired_comparison::normal(config_.delta / (real(grid_.size()) * pairs_[forgotten]),
                                      run_.problem.items);
   }
 
@@ -115,8 +115,8 @@ private:
     const auto window = [&](std::size_t rank) {
       return items_.values(block_, active_[rank]).subspan(from_, seen_ - from_);
     };
-    return terms_.lowest ? std::pair(window(worse), window(better))
-                         : std::pair(window(better), window(worse));
+    return config_.lowest ? std::pair(window(worse), window(better))
+                          : std::pair(window(better), window(worse));
   }
 
   bool beats(const paired_comparison& rule, std::size_t better, std::size_t worse, double slack) const {
@@ -168,13 +168,13 @@ private:
       else if (rank < places_ || !is_shut_out(rule, rank))
         still_active.push_back(active_[rank]);
     active_ = std::move(still_active);
-    places_ = terms_.places - accepted_.size();
+    places_ = config_.places - accepted_.size();
     settled_ = places_ == 0 || places_ == active_.size();
   }
 
   context& run_;
   shared_items& items_;
-  heat_terms terms_;
+  phase_config config_;
   std::vector<pull_count> grid_;
   std::vector<arm_index> active_; ///< Best first, once a round has been played.
   std::size_t places_;            ///< Those still open.
@@ -196,8 +196,8 @@ public:
 
   bool closed() const override { return run_.problem.items.has_value(); }
 
-  std::unique_ptr<heat> start(heat_terms terms) override {
-    return std::make_unique<paired_heat>(run_, items_, std::move(terms));
+  std::unique_ptr<race_phase> start(phase_config config) override {
+    return std::make_unique<paired_phase>(run_, items_, std::move(config));
   }
 
   task<done> spend_rest(undecided left) override { return fill_by_items(run_, items_, std::move(left)); }
@@ -219,7 +219,7 @@ task<done> paired_race(context& run) {
         "A finite set of items can be certified before its last item only with a range of rewards. Declare "
         "`rewards: {min: ..., max: ...}` for a certificate.");
   paired_rule rule(run);
-  co_return co_await run_heats(run, rule);
+  co_return co_await run_phases(run, rule);
 }
 
 } // namespace

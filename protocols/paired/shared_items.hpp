@@ -16,7 +16,7 @@ struct item_fit {
 /// block takes items that no arm has seen, so that its arms are measured side by side in time.
 class shared_items {
 public:
-  explicit shared_items(const problem& question) : problem_(question) {}
+  explicit shared_items(const problem& problem) : problem_(problem) {}
 
   /// Starts a block and returns its number.
   std::size_t add_block();

@@ -11,35 +11,35 @@ namespace topcut {
 namespace paper {
 namespace {
 
-allowance first_step_allowance(const context& run) {
+step_budget first_step_budget(const context& run) {
   const std::size_t rounds = default_halving_rounds(run.problem.arms);
   if (run.problem.places == 1)
-    return allowance::left_in(run, rounds);
-  auto half = allowance::left_in(run, 2 * rounds).halved();
+    return step_budget::left_in(run, rounds);
+  auto half = step_budget::left_in(run, 2 * rounds).halved();
   half.rounds = ceil_divide(half.rounds, 2);
   return half;
 }
 
 /// Any arm that the first step has not rejected may still be the m-th.
-void show_first_step(context& run, const contest& field) {
-  auto top = field.best_guess().top_arms();
+void show_first_step(context& run, const decisions& open_arms) {
+  auto top = open_arms.best_guess().top_arms();
   run.order.sort(top, by_mean(run.ledger.totals));
   run.standing.answer = {top.back()};
   run.standing.open =
-      joined(std::move(top), field.arms_at(std::span(field.open()).subspan(field.places_left())));
+      joined(std::move(top), open_arms.arms_at(std::span(open_arms.open()).subspan(open_arms.places_left())));
 }
 
 /// The one arm that a contest for all places but one leaves out.
-arm_index left_out(const contest& field) {
-  const guess found = field.best_guess();
+arm_index left_out(const decisions& open_arms) {
+  const guess found = open_arms.best_guess();
   return found.arms[complement(found.arms.size(), found.top).front()];
 }
 
 task<done> run_two_step(context& run) {
   const std::size_t m = run.problem.places;
-  contest all(all_arms(run.problem.arms), m, run.problem.seed,
-              [&run](const contest& now) { show_first_step(run, now); });
-  const auto first = first_step_allowance(run);
+  decisions all(all_arms(run.problem.arms), m, run.problem.seed,
+                [&run](const decisions& now) { show_first_step(run, now); });
+  const auto first = first_step_budget(run);
   co_await halving(all, first);
   if (m == 1)
     co_return done{};
@@ -51,11 +51,11 @@ task<done> run_two_step(context& run) {
   }
 
   // The worst of m arms is the one that is not among their top m - 1.
-  contest best(all.best_guess().top_arms(), m - 1, run.problem.seed, [&run](const contest& now) {
+  decisions best(all.best_guess().top_arms(), m - 1, run.problem.seed, [&run](const decisions& now) {
     run.standing.answer = {left_out(now)};
     run.standing.open = now.arms_at(now.open());
   });
-  const auto second = allowance::left_in(run, default_halving_rounds(m));
+  const auto second = step_budget::left_in(run, default_halving_rounds(m));
   co_return co_await halving(best, second);
 }
 

@@ -1,5 +1,5 @@
-#include "actors/agent_work.hpp"
 #include "actors/dispatcher.hpp"
+#include "engine/agent_work.hpp"
 #include "tests/support/catch.hpp"
 
 namespace topcut {
@@ -16,11 +16,11 @@ public:
       add_slot();
   }
 
-  round_outcome play(const plan& jobs, const dealing& rule, const pull_rules& rules) {
-    const deal dealt = split(jobs, rule);
+  round_outcome play(const plan& jobs, const split_rule& rule, const pull_rules& rules) {
+    const plan_shares parts = split_plan(jobs, rule);
     std::vector<assignment> work;
-    work.reserve(dealt.shares.size());
-    for (const plan& share : dealt.shares)
+    work.reserve(parts.shares.size());
+    for (const plan& share : parts.shares)
       work.push_back({work.size(), rules, share});
     rota_.begin(std::move(work));
     for (int step = 0; step < 100'000 && !rota_.complete(); ++step) {
@@ -30,7 +30,7 @@ public:
     }
     auto finished = rota_.end();
     REQUIRE(finished.size() == rule.agents);
-    return gather(jobs, dealt.origins, finished, rule.agents);
+    return gather(jobs, parts.origins, finished, rule.agents);
   }
 
   const arms candidates = function_arms(4, [](pull which) { return stream(which.seed).normal(); });
@@ -95,7 +95,7 @@ private:
 
 std::vector<assignment> assignments_of(pull_count pulls, std::size_t agents) {
   std::vector<assignment> work;
-  for (const plan& share : split({.batches = {{0, pulls, 0}}}, {.agents = agents}).shares)
+  for (const plan& share : split_plan({.batches = {{0, pulls, 0}}}, {.agents = agents}).shares)
     work.push_back({work.size(), {}, share});
   return work;
 }
@@ -107,7 +107,7 @@ TEST_CASE("dispatcher: through lost, late and repeated messages each pull counts
     INFO("seed " << seed);
     faulty_network network(seed);
     const pull_rules rules{.seed = seed, .record = true};
-    const dealing rule{.agents = 1 + seed % 12};
+    const split_rule rule{.agents = 1 + seed % 12};
     const auto source = make_sampler(network.candidates, {});
     puller inline_pulls(*source, nullptr, {});
     inline_pulls.follow(rules, {});

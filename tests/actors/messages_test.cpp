@@ -38,6 +38,9 @@ void randomize(T& value, stream& random) {
       randomize(each, random);
   } else if constexpr (is_a<T, std::map>) {
     randomize(value["key"], random);
+  } else if constexpr (is_a<T, std::pair>) {
+    randomize(value.first, random);
+    randomize(value.second, random);
   } else if constexpr (is_a<T, std::optional>) {
     if (random.below(3) > 0)
       randomize(*(value = typename T::value_type{}), random);

@@ -16,13 +16,15 @@ const std::map<std::string, std::set<std::string>>& allowed_includes() {
   static const std::map<std::string, std::set<std::string>> table{
       {"include", {}},
       {"stats", {"boost", "Random123", "Eigen"}},
-      {"protocols", {"stats", "fmt"}},
-      {"arms", {"stats", "fmt", "boost", "nlohmann", "Eigen"}},
-      {"store", {"stats", "fmt", "boost", "nlohmann", "SQLiteCpp"}},
-      {"actors", {"stats", "protocols", "arms", "fmt", "boost", "caf", "openssl"}},
-      {"config", {"stats", "protocols", "arms", "fmt", "boost", "yaml-cpp", "csv.h"}},
-      {"report", {"fmt", "nlohmann", "kainjow"}},
-      {"api", {"stats", "protocols", "arms", "store", "actors", "config", "fmt"}},
+      {"text", {"fmt"}},
+      {"protocols", {"stats", "fmt", "Eigen"}},
+      {"arms", {"stats", "text", "fmt", "boost", "nlohmann", "Eigen"}},
+      {"engine", {"stats", "text", "protocols", "arms", "fmt"}},
+      {"store", {"stats", "text", "config", "fmt", "boost", "nlohmann", "SQLiteCpp"}},
+      {"actors", {"stats", "text", "arms", "engine", "fmt", "boost", "caf", "openssl"}},
+      {"config", {"stats", "text", "tables", "arms", "fmt", "boost", "nlohmann", "yaml-cpp", "csv.h"}},
+      {"report", {"text", "fmt", "nlohmann", "kainjow"}},
+      {"api", {"stats", "text", "protocols", "arms", "engine", "tables", "store", "actors", "config", "fmt"}},
       {"cli", {"fmt", "CLI"}},
   };
   return table;

@@ -1,4 +1,4 @@
-#include "protocols/establish.hpp"
+#include "engine/derive_guarantee.hpp"
 #include "protocols/paired/item_grid.hpp"
 #include "protocols/paired/shared_items.hpp"
 #include "tests/support/catch.hpp"
@@ -168,7 +168,8 @@ TEST_CASE("timings on a finite set take fresh items in each round, and then clai
                          .items = 500,
                          .timed = true};
   const catalogue built_in;
-  referee run(question, *built_in.find("paired_focus"));
+  const run_setup setup{.protocol = *built_in.find("paired_focus"), .problem = question};
+  run_state run(setup);
   stream random(1);
   pull_count unseen = 0;
   while (const plan* jobs = run.next()) {
@@ -183,7 +184,7 @@ TEST_CASE("timings on a finite set take fresh items in each round, and then clai
     run.take({std::move(results)});
   }
   CHECK(run.so_far().rounds == 5);
-  CHECK_FALSE(establish(question, run, run.current()).tolerance);
+  CHECK_FALSE(derive_guarantee(question, run, run.current()).tolerance);
 }
 
 TEST_CASE("normal rewards certify nothing about a finite set") {

@@ -93,7 +93,7 @@ TEST_CASE("the skew guard holds back only an arm whose tail works against the te
   normal_screen screen(true);
   CHECK(screen.admit(rule, 7, spiky, {spiky}, side::leader));
   CHECK_FALSE(screen.admit(rule, 7, spiky, {spiky}, side::challenger));
-  CHECK(screen.held_arms() == std::vector<arm_index>{7});
+  CHECK(screen.notes(false).back().arms == std::vector<arm_index>{7});
   CHECK(normal_screen(false).admit(rule, 7, spiky, {spiky}, side::challenger));
 }
 

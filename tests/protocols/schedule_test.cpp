@@ -1,5 +1,5 @@
+#include "engine/run_state.hpp"
 #include "protocols/fixed_time/simple.hpp"
-#include "protocols/referee.hpp"
 #include "stats/complexity.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/property.hpp"
@@ -14,8 +14,8 @@ std::vector<std::size_t> open_by_round(const result& found) {
 }
 
 task<done> simple_into(context& run, paper::guess& found) {
-  auto field = paper::contest::of(run);
-  const auto limit = paper::allowance::left_in(run);
+  auto field = paper::decisions::of(run);
+  const auto limit = paper::step_budget::left_in(run);
   co_await paper::simple(field, limit);
   found = field.best_guess();
   co_return done{};
@@ -119,7 +119,8 @@ TEST_CASE("halving spends the budget in step, and is right where simple is not")
 TEST_CASE("halving ranks all arms rightly through drift and changed counts") {
   const auto means = evenly(16, 1.6, 0.1);
   const problem question{.arms = 16, .places = 3, .budget = 5000, .seed = 1};
-  referee run(question, *catalogue().find("halving"));
+  const run_setup setup{.protocol = *catalogue().find("halving"), .problem = question};
+  run_state run(setup);
   for (double drift = 0; const plan* jobs = run.next(); drift -= 50) {
     round_outcome round;
     for (const batch& job : jobs->batches)

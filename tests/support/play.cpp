@@ -1,8 +1,8 @@
 #include "tests/support/play.hpp"
 
-#include "actors/agent_work.hpp"
-#include "config/check.hpp"
-#include "protocols/conclusion.hpp"
+#include "engine/agent_work.hpp"
+#include "engine/check.hpp"
+#include "engine/run_state.hpp"
 
 namespace topcut::testing {
 namespace {
@@ -13,18 +13,18 @@ result play_setup(const run_setup& setup, const std::function<void(const plan&)>
   const auto source = make_sampler(setup.arms, {});
   puller pulls(*source, setup.arms.roster, {});
   pulls.follow(setup.rules, {});
-  referee run(setup.problem, setup.protocol);
+  run_state run(setup);
   while (const plan* jobs = run.next()) {
     if (run.so_far().rounds == interrupt_after)
-      return conclude(setup, run, status::interrupted);
+      return run.result(status::interrupted);
     if (on_plan)
       on_plan(*jobs);
-    round_outcome round = play_inline(*jobs, setup.dealing, pulls);
+    round_outcome round = play_inline(*jobs, setup.split, pulls);
     if (tamper)
       tamper(round.results);
     run.take(std::move(round));
   }
-  return conclude(setup, run);
+  return run.result();
 }
 
 } // namespace

@@ -1,0 +1,166 @@
+#include "engine/check.hpp"
+
+#include "arms/recorded.hpp"
+#include "arms/sampler.hpp"
+#include "engine/check_protocol.hpp"
+#include "engine/check_values.hpp"
+#include "stats/numbers.hpp"
+
+#include <topcut/error.hpp>
+#include <topcut/limits.hpp>
+
+#include <fmt/core.h>
+
+#include <random>
+
+namespace topcut {
+namespace {
+
+constexpr std::size_t default_agents = 64;
+
+void check_count(const char* key, std::optional<pull_count> value, pull_count most) {
+  if (value && (*value < 1 || *value > most))
+    throw error(key, fmt::format("`{}` is {}. Choose a number from 1 to {}.", key, *value, most));
+}
+
+void check_ranges(const options& options) {
+  check_count("budget", options.budget, most_pulls);
+  check_count("rounds", options.rounds, limits::rounds);
+  check_count("agents", options.agents, limits::agents);
+  check_count("time", options.time, most_pulls / options.agents.value_or(1));
+  if (options.confidence && !(*options.confidence >= 0.7 && *options.confidence < 1))
+    throw error("confidence",
+                fmt::format("`confidence` is {}. Choose at least 0.7 and less than 1, such as 0.95.",
+                            *options.confidence));
+  if (!(options.tolerance >= 0 && options.tolerance <= limits::magnitude))
+    throw error("tolerance",
+                fmt::format("`tolerance` is {}. Choose a number of 0 or more.", options.tolerance));
+  if (options.relative_tolerance && options.correlated)
+    throw error("tolerance", "The tolerance of `correlated` is a difference of correlations, such as 0.02.");
+  if (options.budget && options.time)
+    throw error("time", "`budget` counts all pulls and `time` those of one agent. Give only one of them.");
+  if (options.time && !options.agents)
+    throw error("time",
+                "`time` counts the pulls of one agent, so it needs `agents`. Add that, or give a `budget`.");
+}
+
+void settle_task(run_setup& setup) {
+  const options& options = setup.options;
+  if (int(options.top.has_value()) + int(options.select.has_value()) + int(options.correlated.has_value()) !=
+      1)
+    throw error("top", "Give exactly one of `top: m` (the m best), `select: m` (the m-th best) and "
+                       "`correlated: h` (the h most correlated).");
+  problem& problem = setup.problem;
+  problem.task = options.top ? task_kind::top : options.select ? task_kind::select : task_kind::correlated;
+  problem.places = options.top.value_or(options.select.value_or(options.correlated.value_or(0)));
+  problem.arms = setup.arms.size();
+  const char* key = to_string(problem.task);
+  const std::size_t most_arms = options.correlated ? limits::correlated_arms : limits::arms;
+  if (problem.arms == 0)
+    throw error("arms", "There are no arms. Give `arms`, as a CSV file, a list of names or a grid.");
+  if (problem.arms > most_arms)
+    throw error("arms",
+                fmt::format("There are {} arms. `{}` takes at most {}.", problem.arms, key, most_arms));
+  if (const std::size_t least = options.correlated ? 2 : 1; problem.places < least)
+    throw error(key, fmt::format("`{}` is {}. Choose {} or more.", key, problem.places, least));
+  if (problem.places > problem.arms)
+    throw error(key, fmt::format("`{0}` is {1}, but there are only {2} arms. Choose {2} or fewer.", key,
+                                 problem.places, problem.arms));
+  if (setup.arms.items && setup.arms.items->size() == 0)
+    throw error("items", "There are no items. Give at least one.");
+}
+
+/// A table can be read whole, which is quicker and surer than sampling it.
+void read_table_whole_by_default(run_setup& setup) {
+  options& options = setup.options;
+  if (options.correlated && setup.source().table && options.protocol.name == "auto" && !options.budget &&
+      !options.time) {
+    options.protocol.name = "uniform";
+    options.budget = setup.arms.size() * setup.arms.items->size();
+  }
+}
+
+void settle_problem(run_setup& setup) {
+  options& options = setup.options;
+  if (!options.confidence && !options.budget && !options.time)
+    throw error("confidence",
+                "Say when to stop: give a `confidence` such as 0.95, a `budget` of pulls, or both.");
+  if (!options.seed)
+    options.seed = std::random_device()();
+  if (!options.agents)
+    options.agents = default_agents;
+  problem& problem = setup.problem;
+  if (options.confidence)
+    problem.delta = 1 - *options.confidence;
+  problem.agents = *options.agents;
+  problem.budget = options.time ? *options.time * problem.agents : options.budget;
+  problem.budget_is_time = options.time.has_value();
+  problem.rounds = options.rounds;
+  problem.seed = *options.seed;
+  problem.best_effort = options.best_effort;
+  const source_traits source = setup.source();
+  problem.timed = source.timed;
+  problem.local_steps = !source.ignores_seed;
+  problem.unit_variance = source.unit_variance;
+  if (source.table != nullptr && options.correlated)
+    problem.constant_arms = constant_columns(*source.table);
+}
+
+void check_budget(const run_setup& setup) {
+  const problem& problem = setup.problem;
+  const std::size_t least = problem.best_effort ? problem.places : problem.arms;
+  if (!problem.budget || *problem.budget >= least)
+    return;
+  const char* key = problem.budget_is_time ? "time" : "budget";
+  const std::size_t unit = problem.budget_is_time ? problem.agents : 1;
+  const bool offer = !problem.best_effort && problem.task == task_kind::top;
+  throw error(
+      key, fmt::format("`{}` is {}, too little for one pull of each of {} arms. Raise it to at least {}{}.",
+                       key, *problem.budget / unit, least, ceil_divide(least, unit),
+                       offer ? ", or set `best_effort: true` to examine only some arms" : ""));
+}
+
+/// A run that is paid for and might never certify must not be open-ended.
+void settle_safety_cap(run_setup& setup, std::vector<pull_count> raised_budgets) {
+  problem& problem = setup.problem;
+  const bool closed = problem.items || (!problem.paired && problem.has_range() && problem.tolerance > 0);
+  if (problem.budget || closed || !setup.source().paid) {
+    problem.raised_budgets = std::move(raised_budgets);
+    return;
+  }
+  if (problem.rounds)
+    throw error("rounds", "This run might never certify, and with few rounds each would be huge. "
+                          "Add a `budget`, or remove `rounds`.");
+  problem.safety_cap =
+      raised_budgets.empty() ? std::max<pull_count>(100'000, 1'000 * problem.arms) : raised_budgets.back();
+}
+
+} // namespace
+
+const catalogue& catalogue_of(const options& options) {
+  static const catalogue built_in;
+  return options.protocols ? *options.protocols : built_in;
+}
+
+run_setup check(arms candidates, options options, std::vector<pull_count> raised_budgets) {
+  run_setup setup{};
+  setup.arms = std::move(candidates);
+  setup.options = std::move(options);
+  settle_task(setup);
+  check_ranges(setup.options);
+  check_source(setup.arms);
+  read_table_whole_by_default(setup);
+  settle_problem(setup);
+  settle_protocol(setup);
+  settle_values(setup);
+  check_budget(setup);
+  settle_safety_cap(setup, std::move(raised_budgets));
+  const problem& problem = setup.problem;
+  setup.split = {.agents = problem.agents,
+                 .interleave = setup.source().ignores_seed,
+                 .whole_items = problem.timed && !problem.budget_is_time,
+                 .seed = problem.seed};
+  return setup;
+}
+
+} // namespace topcut

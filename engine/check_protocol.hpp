@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/run_setup.hpp"
+
+namespace topcut {
+
+/// Settles the protocol, its options and whether pulls are paired. The task must be settled before.
+void settle_protocol(run_setup& setup);
+
+} // namespace topcut

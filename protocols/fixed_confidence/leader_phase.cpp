@@ -1,0 +1,271 @@
+#include "protocols/fixed_confidence/leader_phase.hpp"
+
+#include "protocols/fixed_confidence/normal_screen.hpp"
+#include "protocols/fixed_confidence/race_grid.hpp"
+#include "protocols/planner.hpp"
+#include "stats/quantiles.hpp"
+
+namespace topcut {
+namespace {
+
+race_grid grid_for(const context& run, const phase_config& config) {
+  grid_config grid{
+      .arms = config.arms.size(), .places = config.places, .delta = config.delta, .rounds = config.rounds};
+  grid.first_pulls = floor_count(run.setting("first_pulls").value());
+  grid.most_pulls = floor_count(run.setting("most_pulls").value());
+  if (closes(run.problem)) {
+    grid.closing_tolerance = run.problem.tolerance;
+  } else if (run.problem.budget && config.rounds) {
+    grid.most_pulls = std::min(grid.most_pulls, *run.problem.budget / 8);
+    // One round would test nothing, so the planner may as well have it.
+    if (config.rounds == 1)
+      grid.rounds = 0;
+  }
+  return race_grid(grid);
+}
+
+/// Works on the smaller side of the cut: for m above n / 2 it finds the worst n - m, and answers the others.
+class leader_phase final : public race_phase {
+public:
+  leader_phase(const context& run, phase_config config)
+      : run_(run), grid_(grid_for(run, config)), arms_(std::move(config.arms)),
+        inverted_(config.places > arms_.size() / 2), flipped_(inverted_ != config.lowest),
+        places_(inverted_ ? arms_.size() - config.places : config.places), active_(all_arms(arms_.size())),
+        cells_(arms_.size() * grid_.window), starts_(grid_.rounds() + 1) {}
+
+  std::optional<plan> next_plan() override {
+    if (settled_ || round_ > grid_.rounds())
+      return std::nullopt;
+    name_leaders();
+    starts_[round_] = {places_, active_.size() - places_, typical_variance()};
+    draws_.clear();
+    plan jobs;
+    if (closing()) {
+      const double pairs = real(places_) * real(active_.size() - places_);
+      const pull_count pulls =
+          ceil_count(std::log(pairs / grid_.round_delta) / square(run_.problem.tolerance));
+      for (const arm_index entry : active_)
+        draw(jobs, entry, fresh, std::max<pull_count>(1, pulls));
+      return jobs;
+    }
+    const std::size_t leading = round_ > 1 ? places_ : 0;
+    const pull_count leader_pulls = design().leader_pulls;
+    for (const arm_index entry : std::span(active_).first(leading))
+      draw(jobs, entry, fresh, leader_pulls);
+    for (const arm_index entry : std::span(active_).subspan(leading))
+      for (std::size_t number = window_start(); number <= round_; ++number)
+        if (cell_of(entry, number).number != number)
+          draw(jobs, entry, number, cell_size(number));
+    return jobs;
+  }
+
+  void take(const outcome& results) override {
+    std::vector<evidence> fresh_batches;
+    for (std::size_t i = 0; i < draws_.size(); ++i) {
+      const tally pulls = oriented(results.tallies[i]);
+      const double surprise = pulls.m2 + real(pulls.count) * square(pulls.mean - draws_[i].expected);
+      if (draws_[i].cell == fresh)
+        fresh_batches.push_back({pulls, surprise});
+      else
+        cell_of(draws_[i].entry, draws_[i].cell) = {draws_[i].cell, pulls.mean, pulls.m2, surprise};
+    }
+    if (closing()) {
+      settle_by_means(fresh_batches);
+    } else if (round_ == 1) {
+      name_leaders();
+      chosen_ = leaders();
+    } else {
+      test(fresh_batches);
+    }
+    ++round_;
+  }
+
+  bool settled() const override { return settled_; }
+
+  bool nearly_settled() const override {
+    if (closing() || round_ == 1)
+      return closing();
+    const std::size_t cut = flipped_ ? active_.size() - places_ : places_;
+    const cut_target target{cut, cut, false, run_.problem.model == reward_model::binary};
+    double misplaced = 0;
+    for (const arm_demand& each : assess(run_.ledger.totals, arms_of(active_), target))
+      misplaced += normal_tail(std::sqrt(each.score2));
+    return misplaced <= 0.3;
+  }
+
+  standing current() const override {
+    return {.answer = arms_of(inverted_ && round_ > 1 ? complement(arms_.size(), chosen_) : chosen_),
+            .certified = settled_,
+            .tolerance = tolerance_,
+            .open = arms_of(settled_ ? std::vector<arm_index>() : active_),
+            .arm_notes = screen_.notes(settled_)};
+  }
+
+private:
+  /// In place of a cell's number: a batch that is tested once, alone, and is never part of a cell.
+  static constexpr std::uint32_t fresh = 0;
+
+  struct cell {
+    std::size_t number = fresh;
+    double mean = 0;
+    double m2 = 0;
+    double surprise = 0;
+  };
+
+  struct pending_draw {
+    arm_index entry;
+    std::uint32_t cell;
+    double expected;
+  };
+
+  struct round_start {
+    std::size_t leaders = 0;
+    std::size_t challengers = 0;
+    double variance = 0;
+  };
+
+  using verdicts = std::vector<std::optional<contender>>;
+
+  bool closing() const { return closes(run_.problem) && round_ == grid_.rounds(); }
+  std::size_t window_start() const { return round_ - std::min(round_, grid_.window) + 1; }
+  pull_count cell_size(std::size_t number) const { return grid_.ends[number] - grid_.ends[number - 1]; }
+  cell& cell_of(arm_index entry, std::size_t number) {
+    return cells_[entry * grid_.window + number % grid_.window];
+  }
+  tally oriented(const tally& pulls) const {
+    return flipped_ ? pulls.mapped(-1, run_.problem.has_range() ? 1 : 0) : pulls;
+  }
+  tally total(arm_index entry) const { return oriented(run_.ledger.totals[arms_[entry]]); }
+
+  std::vector<arm_index> arms_of(std::vector<arm_index> entries) const {
+    for (arm_index& entry : entries)
+      entry = arms_[entry];
+    return entries;
+  }
+
+  void name_leaders() {
+    const double sign = flipped_ ? -1 : 1;
+    run_.order.bring_forward(active_, places_,
+                             [&](arm_index entry) { return sign * run_.ledger.totals[arms_[entry]].mean; });
+  }
+
+  std::vector<arm_index> leaders() const { return joined(accepted_, std::span(active_).first(places_)); }
+
+  double typical_variance() const {
+    if (round_ == 1 || run_.problem.model != reward_model::bounded)
+      return 1.0 / 16;
+    double sum = 0;
+    for (const arm_index entry : active_)
+      sum += (total(entry).m2 + 0.25) / real(total(entry).count + 1);
+    return sum / real(active_.size());
+  }
+
+  /// The proof needs the counts from the start of the window, when none of its cells had been drawn.
+  test_design design() const {
+    const round_start& start = starts_[window_start()];
+    const pull_count window_pulls = grid_.ends[round_] - grid_.ends[window_start() - 1];
+    const double ratio = std::max(0.75, 0.5 * std::sqrt(real(start.challengers) / real(start.leaders)));
+    return {run_.problem.model.value(), grid_.round_delta / real(start.leaders),
+            ceil_count(real(window_pulls) * ratio), window_pulls, start.variance};
+  }
+
+  void draw(plan& jobs, arm_index entry, std::size_t number, pull_count count) {
+    jobs.pull(arms_[entry], count);
+    draws_.push_back({entry, static_cast<std::uint32_t>(number), round_ == 1 ? 0.5 : total(entry).mean});
+  }
+
+  void settle_by_means(const std::vector<evidence>& batches) {
+    chosen_ = accepted_;
+    for (const arm_index i : run_.order.best(all_arms(active_.size()), places_,
+                                             [&](arm_index j) { return batches[j].pulls.mean; }))
+      chosen_.push_back(active_[i]);
+    settled_ = true;
+  }
+
+  evidence window_of(arm_index entry) {
+    evidence seen;
+    for (std::size_t number = window_start(); number <= round_; ++number) {
+      const cell& part = cell_of(entry, number);
+      seen.pulls.merge({cell_size(number), part.mean, part.m2});
+      seen.surprise += part.surprise;
+    }
+    return seen;
+  }
+
+  std::optional<contender> judge(const leader_comparison& rule, arm_index entry, const evidence& seen,
+                                 side role) {
+    if (run_.problem.model != reward_model::normal)
+      return rule.measure(seen, role);
+    return screen_.admit(rule, arms_[entry], total(entry), seen, role);
+  }
+
+  void test(const std::vector<evidence>& leader_batches) {
+    const leader_comparison rule(design());
+    screen_.start_round();
+    verdicts open_arms;
+    open_arms.reserve(active_.size());
+    for (std::size_t i = 0; i < active_.size(); ++i)
+      open_arms.push_back(i < places_ ? judge(rule, active_[i], leader_batches[i], side::leader)
+                                      : judge(rule, active_[i], window_of(active_[i]), side::challenger));
+    const auto challengers = std::span(open_arms).subspan(places_);
+    const auto worst_leader = stand_in(std::span(open_arms).first(places_), side::leader);
+    const auto best_challenger = stand_in(challengers, side::challenger);
+
+    chosen_ = leaders();
+    tolerance_.reset();
+    if (worst_leader && best_challenger) {
+      settled_ = std::ranges::all_of(challengers, [&](const auto& each) {
+        return rule.beats(*worst_leader, *each, run_.problem.tolerance);
+      });
+      double slack = 0;
+      for (const auto& each : challengers)
+        slack = rule.least_slack(*worst_leader, *each, slack);
+      if (slack < (run_.problem.has_range() ? 1 : infinity))
+        tolerance_ = slack;
+    }
+    if (!settled_ && round_ < grid_.rounds())
+      decide(rule, open_arms, worst_leader, best_challenger);
+  }
+
+  void decide(const leader_comparison& rule, const verdicts& open_arms, std::optional<contender> worst_leader,
+              std::optional<contender> best_challenger) {
+    const auto beats = [&](const auto& x, const auto& y) { return x && y && rule.beats(*x, *y, 0); };
+    const std::size_t leading = places_;
+    std::vector<arm_index> still_active;
+    for (std::size_t i = 0; i < active_.size(); ++i)
+      if (i < leading && beats(open_arms[i], best_challenger)) {
+        accepted_.push_back(active_[i]);
+        --places_;
+      } else if (i < leading || !beats(worst_leader, open_arms[i])) {
+        still_active.push_back(active_[i]);
+      }
+    active_ = std::move(still_active);
+    settled_ = places_ == 0 || places_ == active_.size();
+  }
+
+  // An entry is a position in `arms_`.
+  const context& run_;
+  race_grid grid_;
+  std::vector<arm_index> arms_;
+  bool inverted_;
+  bool flipped_;
+  normal_screen screen_{run_.setting("skew_guard") != 0};
+  std::size_t places_;            ///< Those still open.
+  std::vector<arm_index> active_; ///< Entries, the leaders first.
+  std::vector<cell> cells_;       ///< Each entry's latest cells, as a ring.
+  std::vector<round_start> starts_;
+  std::size_t round_ = 1;
+  std::vector<pending_draw> draws_;
+  std::vector<arm_index> accepted_;
+  std::vector<arm_index> chosen_; ///< The accepted entries and the leaders of the last test.
+  std::optional<double> tolerance_;
+  bool settled_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<race_phase> make_leader_phase(const context& run, phase_config config) {
+  return std::make_unique<leader_phase>(run, std::move(config));
+}
+
+} // namespace topcut

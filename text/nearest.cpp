@@ -1,0 +1,32 @@
+#include "text/nearest.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace topcut {
+namespace {
+
+/// A changed letter counts as a deletion and an insertion, which favours words that share many letters.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const bool same = (letter | ' ') == (to[i - 1] | ' ');
+      diagonal = std::exchange(row[i], same ? diagonal : std::min(row[i], row[i - 1]) + 1);
+    }
+  }
+  return row.back();
+}
+
+} // namespace
+
+const std::string& nearest(std::string_view word, std::span<const std::string> known) {
+  return *std::ranges::min_element(
+      known, {}, [&](const std::string& each) { return edit_distance(word.substr(0, 100), each); });
+}
+
+} // namespace topcut
