@@ -34,6 +34,8 @@ const std::vector<scenario_key>& scenario_keys() {
       {"rewards", "What a certificate may assume: binary, normal or {min: ..., max: ...}"},
       {.name = "paired", .summary = "Pull j of every arm shares a seed", .is_switch = true},
       {.name = "best_effort", .summary = "Allow a budget below one pull for each arm", .is_switch = true},
+      {"claim", "With items: auto, items (these items' values) or population (what they are drawn from)"},
+      {"average", "Which mean is compared: arithmetic or geometric"},
       {"arms", "A CSV file, a list, {grid: ...}, {family: ...} or {command: ...}"},
       {"items", "What the arms are scored on: a CSV file, a list or a count"},
       {"pull", "Where values come from: bernoulli, normal, manual or a map"},

@@ -85,6 +85,10 @@ options read_options(const setting& root, options options) {
   options.rewards = read_entry(root, "rewards", read_rewards);
   options.paired = read_entry(root, "paired", &setting::boolean);
   options.best_effort = read_entry(root, "best_effort", &setting::boolean).value_or(false);
+  if (const setting* value = root.find("claim"); (options.claim = claim::automatic, value != nullptr))
+    options.claim = static_cast<claim>(value->choice({"auto", "items", "population"}));
+  if (const setting* value = root.find("average"); (options.average = average::arithmetic, value != nullptr))
+    options.average = static_cast<average>(value->choice({"arithmetic", "geometric"}));
   return options;
 }
 

@@ -32,6 +32,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(task_kind, {{task_kind::top, "top"},
 NLOHMANN_JSON_SERIALIZE_ENUM(status, {{status::uncertified, "uncertified"},
                                       {status::certified, "certified"},
                                       {status::exact, "exact"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(claim, {{claim::automatic, "auto"},
+                                     {claim::items, "items"},
+                                     {claim::population, "population"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(average,
+                             {{average::arithmetic, "arithmetic"}, {average::geometric, "geometric"}})
 // NOLINTEND(modernize-avoid-c-arrays, modernize-type-traits)
 
 // A key that a later version adds takes its default in an older file.
@@ -40,7 +45,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(status, {{status::uncertified, "uncertified"},
 TOPCUT_STORED(rewards, model, min, max)
 TOPCUT_STORED(protocol_choice, name, settings)
 TOPCUT_STORED(options, top, select, correlated, goal, confidence, tolerance, relative_tolerance, budget, time,
-              rounds, agents, seed, protocol, rewards, paired, best_effort)
+              rounds, agents, seed, protocol, rewards, paired, best_effort, claim, average, max_cost,
+              deadline_seconds, reuse)
 TOPCUT_STORED(bernoulli_source, means)
 TOPCUT_STORED(normal_source, means, sds)
 TOPCUT_STORED(correlation_source, matrix)
@@ -48,14 +54,15 @@ TOPCUT_STORED(replay_source, values, counts)
 TOPCUT_STORED(program_source, server, words, folder, value, pattern, timeout_seconds, retries, on_failure,
               warmup)
 TOPCUT_STORED(manual_source, totals)
-TOPCUT_STORED(guarantee, confidence, tolerance, relative, assumes)
-TOPCUT_STORED(round_summary, round, pulls, open, messages)
+TOPCUT_STORED(guarantee, confidence, tolerance, relative, assumes, unseen_spike_share)
+TOPCUT_STORED(round_summary, round, pulls, open, messages, leaders)
 TOPCUT_STORED(complexity, top, truncated, selection, correlated)
 TOPCUT_STORED(pair_estimate, first, second, correlation)
 TOPCUT_STORED(correlation_result, mean, pairs, search_exact)
 TOPCUT_STORED(result, task, places, goal, protocol, status, answer, guarantee, confidence_asked,
               interval_confidence, intervals_approximate, timed, geometric, pulls, time, rounds, agents, seed,
-              items, seconds, utilization, history, complexity, correlation, notes)
+              items, seconds, utilization, history, complexity, correlation, notes, chance, claim,
+              claim_reason, simulated, reused, cost)
 
 void to_json(json& out, const function_source& /*values*/) {
   out = json::object();
@@ -117,7 +124,11 @@ std::string to_stored_json(std::span<const std::string> texts) {
 }
 
 void from_stored_json(const std::string& text, options& options) {
-  json::parse(text).get_to(options);
+  const json stored = json::parse(text);
+  stored.get_to(options);
+  // Format 1 has no `average`: there a relative tolerance chose the geometric mean.
+  if (!stored.contains("average") && options.relative_tolerance)
+    options.average = average::geometric;
 }
 
 void from_stored_json(const std::string& text, source& values) {

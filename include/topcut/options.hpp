@@ -50,6 +50,9 @@ struct options {
   bool best_effort = false;
   topcut::claim claim = claim::automatic;
   topcut::average average = average::arithmetic;
+  std::optional<double> max_cost{};         ///< The most that the pulls' costs may add up to.
+  std::optional<double> deadline_seconds{}; ///< The most elapsed time.
+  std::vector<std::string> reuse{};         ///< Run files whose pulls are not made again.
 
   // Nothing below changes the result.
 

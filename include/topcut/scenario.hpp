@@ -31,6 +31,7 @@ struct scenario {
   key_values settings{};                       ///< Those that `vary` has set.
   std::vector<std::string> files{};            ///< Its own file and those that it names.
   std::map<std::string, std::string> places{}; ///< Where each key was given: `race.yaml:4` or `--top`.
+  std::vector<std::string> tables_read{}; ///< For each table, a sentence on which columns and rows were read.
 
   /// `failure` with the place of its key in front, if that is known.
   error locate(const error& failure) const;
