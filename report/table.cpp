@@ -119,6 +119,10 @@ void print_pairs(std::ostream& out, const result& found) {
 namespace topcut {
 
 void write_table(std::ostream& out, const result& found) {
+  write_table(out, found, verbosity::normal);
+}
+
+void write_table(std::ostream& out, const result& found, verbosity /*level*/) {
   out << reporting::headline(found) << "\n\n";
   if (!found.answer.empty())
     reporting::print_arms(out, found);

@@ -6,14 +6,18 @@
 
 namespace topcut {
 
-/// For a terminal: the answer with its fields and intervals, the nearest misses, the guarantee and the cost.
-void write_table(std::ostream& out, const result& found);
+/// `verbose` adds what a confidence means, the protocol, the agents and the complexity.
+enum class verbosity { normal, verbose };
+
+/// For a terminal: the answer, how sure it is, its arms beside the nearest misses, its limits and its cost.
+void write_table(std::ostream& out, const result& result);
+void write_table(std::ostream& out, const result& result, verbosity level);
 /// One object, valid whatever bytes a name holds. docs/results.md lists its fields.
-void write_json(std::ostream& out, const result& found);
+void write_json(std::ostream& out, const result& result);
 /// One row for each arm, best first.
-void write_csv(std::ostream& out, const result& found);
+void write_csv(std::ostream& out, const result& result);
 /// One page that needs no network.
-void write_html(std::ostream& out, const result& found);
+void write_html(std::ostream& out, const result& result);
 
 void write_table(std::ostream& out, const study_result& study);
 void write_json(std::ostream& out, const study_result& study);

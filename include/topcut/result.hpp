@@ -25,6 +25,7 @@ struct guarantee {
   std::string assumes{};
   /// Under `normal`: spikes in a smaller share of an arm's pulls may not have occurred yet.
   std::optional<double> unseen_spike_share{};
+  bool unconditional = false; ///< It rests on no assumption, and `assumes` says so.
 };
 
 /// One arm, in the user's sign and units.
@@ -63,6 +64,9 @@ struct correlation_result {
   double mean = 0; ///< Over the pairs of the answer.
   std::vector<pair_estimate> pairs{};
   bool search_exact = true;
+  std::vector<pair_estimate> nearby_pairs{}; ///< The other pairs of the first 30 arms.
+  std::vector<std::size_t> runner_up{};      ///< The second best set, if one is known.
+  std::optional<double> runner_up_mean{};
 };
 
 struct result {
@@ -77,7 +81,12 @@ struct result {
   std::optional<topcut::claim> claim{}; ///< `items` or `population`, where there are items.
   std::string claim_reason{};           ///< Why it is that one. It ends the sentence "..., because".
   bool simulated = false;               ///< The pulls were simulated, or drawn again from a table.
+  bool fixed_sample = false;            ///< The values existed already, so there are no rounds and no agents.
+  std::string source_file{}; ///< The scenario or table that was ranked, without its folder, if there is one.
+  std::string pull_is{};     ///< It ends the sentence "A pull is", as "one run of a command" does.
   std::optional<double> confidence_asked{};
+  double tolerance_asked = 0;
+  bool relative_tolerance = false;    ///< `tolerance_asked` is a share: 0.02 is 2%.
   double interval_confidence = 0;     ///< The chance that all intervals hold together.
   bool intervals_approximate = false; ///< No declared model stands behind them.
   bool timed = false;                 ///< The values are seconds.
@@ -120,6 +129,8 @@ struct preview {
   std::optional<pull_count> most_pulls{};
   std::vector<std::string> first_pulls{}; ///< For a program: shell lines that would make them.
   std::vector<std::string> notes{};
+  std::optional<double> max_cost{};
+  std::optional<double> deadline_seconds{};
 };
 
 /// The trials of one combination of a study's settings.
