@@ -8,11 +8,15 @@ public:
   explicit function_sampler(const pull_function& function) : function_(function) {}
 
   void sample(std::span<const pull> pulls, std::span<double> values, std::size_t /*width*/) override {
-    function_(pulls, values);
+    details_ = {};
+    function_(pulls, {values, &details_});
   }
+
+  pull_details take_details() override { return std::move(details_); }
 
 private:
   const pull_function& function_;
+  pull_details details_;
 };
 
 } // namespace

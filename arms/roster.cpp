@@ -1,3 +1,4 @@
+#include "arms/json_text.hpp"
 #include "text/reading.hpp"
 
 #include <topcut/arms.hpp>
@@ -7,6 +8,14 @@
 #include <fmt/core.h>
 
 namespace topcut {
+
+std::string roster::cell_json(std::size_t row, std::size_t field) const {
+  const std::string& text = cell(row, field);
+  const cell_type type = types.empty() ? cell_type::untyped : types[row * fields.size() + field];
+  if (type == cell_type::json)
+    return text.empty() ? "null" : text;
+  return type == cell_type::untyped && is_json_number(text) ? text : json_string(text);
+}
 
 std::optional<std::size_t> roster::field(std::string_view name) const {
   for (std::size_t i = 0; i < fields.size(); ++i)

@@ -1,5 +1,6 @@
 #include "arms/sampler.hpp"
 
+#include "arms/arm_setups.hpp"
 #include "arms/command.hpp"
 #include "arms/function.hpp"
 #include "arms/program.hpp"
@@ -13,7 +14,12 @@
 
 namespace topcut {
 
-std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_token& stop) {
+std::shared_ptr<arm_setups> make_arm_setups() {
+  return std::make_shared<arm_setups>();
+}
+
+std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_token& stop,
+                                      const slot_context& /*slot*/) {
   if (const auto* program = std::get_if<program_source>(&candidates.source))
     return (program->server ? make_server_sampler : make_command_sampler)(*program, candidates, stop);
   return std::visit(
@@ -24,6 +30,10 @@ std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_to
           throw error("pull", "These values come in through `ask` and `tell`, and cannot be pulled.");
       },
       candidates.source);
+}
+
+bool is_paid(const source& values) {
+  return traits_of(values).paid;
 }
 
 void check_pullable(const arms& candidates) {

@@ -5,7 +5,9 @@
 
 #include <topcut/arms.hpp>
 
+#include <memory>
 #include <stop_token>
+#include <string>
 
 namespace topcut {
 
@@ -19,7 +21,14 @@ public:
 
   /// Writes the value of each pull, in the user's units. The pulls come in observations of `width` that share
   /// a seed. The values start as NaN and stay so for a failed pull. Those written before a throw are kept.
+  /// The source's `retries` are made within this call.
   virtual void sample(std::span<const pull> pulls, std::span<double> values, std::size_t width) = 0;
+
+  /// The costs and extras that go with the values of the latest `sample`, also if that threw.
+  virtual pull_details take_details() { return {}; }
+
+  /// Whole sentences on the latest pull that `sample` left as NaN for `on_failure`: which it was, and why.
+  virtual std::string last_failure() const { return {}; }
 
   /// The tally of `count` pulls drawn at once, where the distribution allows that exactly.
   virtual std::optional<tally> summarize(std::size_t /*arm*/, pull_count /*count*/, stream& /*random*/) {
@@ -33,8 +42,19 @@ public:
   virtual bool has_gaps() const { return false; }
 };
 
+/// Which arms have had their `setup` on one node.
+class arm_setups;
+std::shared_ptr<arm_setups> make_arm_setups();
+
+/// Where a sampler works. The slots that serve one run on one node share their `setups`.
+struct slot_context {
+  std::size_t number = 0; ///< On its node, from 0.
+  std::shared_ptr<arm_setups> setups = make_arm_setups();
+};
+
 /// `candidates` must outlive the sampler.
-std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_token& stop);
+std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_token& stop,
+                                      const slot_context& slot = {});
 
 /// Throws `error` if this process lacks the program or the function that the pulls need.
 void check_pullable(const arms& candidates);

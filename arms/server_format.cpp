@@ -1,23 +1,12 @@
 #include "arms/server_format.hpp"
 
+#include "arms/json_text.hpp"
 #include "stats/numbers.hpp"
 #include "text/reading.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace topcut {
-namespace {
-
-std::string json_text(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-bool is_json_number(const std::string& cell) {
-  return parse_number(cell) && nlohmann::json::accept(cell);
-}
-
-} // namespace
 
 request_writer::request_writer(const arms& candidates)
     : has_items_(candidates.items), arms_(candidates.roster.get(), "arm"),
@@ -28,12 +17,9 @@ const std::string& request_writer::row_cache::members(std::size_t row) {
   if (cached_row == row)
     return text;
   cached_row = row;
-  text = fmt::format("\"{}\":{}", key_, json_text(rows_->names[row]));
-  for (std::size_t field = 0; field < rows_->fields.size(); ++field) {
-    const std::string& cell = rows_->cell(row, field);
-    text +=
-        fmt::format(",{}:{}", json_text(rows_->fields[field]), is_json_number(cell) ? cell : json_text(cell));
-  }
+  text = fmt::format("\"{}\":{}", key_, json_string(rows_->names[row]));
+  for (std::size_t field = 0; field < rows_->fields.size(); ++field)
+    text += fmt::format(",{}:{}", json_string(rows_->fields[field]), rows_->cell_json(row, field));
   return text;
 }
 

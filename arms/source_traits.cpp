@@ -73,8 +73,8 @@ void check_parts(const manual_source& /*values*/, const arms& candidates) {
       refuse_bare_list(rows.get(), noun);
 }
 
-source_traits traits(const function_source& /*values*/) {
-  return {.paid = true, .one_slot = true};
+source_traits traits(const function_source& values) {
+  return {.paid = true, .one_slot = true, .on_failure = values.on_failure};
 }
 source_traits traits(const bernoulli_source& /*values*/) {
   return {};

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace topcut {
+
+class arm_setups {};
+
+} // namespace topcut
