@@ -69,6 +69,7 @@ struct local_outcome {
 struct arm_details {
   arm_index arm = 0;
   tally cost{};
+  tally seconds{};                       ///< Only under a deadline.
   std::map<std::string, tally> extras{}; ///< The numeric ones.
 };
 
@@ -81,7 +82,7 @@ struct outcome {
   std::vector<tally> joint_arms{}; ///< One for each arm of the joint job.
   std::vector<arm_index> failed{}; ///< The arm of each pull that took the `on_failure` value.
   pull_count pulls = 0;
-  std::vector<arm_details> details{}; ///< Only for pulls that gave a cost or extras. An arm may come twice.
+  std::vector<arm_details> details{}; ///< Only where there are any. An arm may come twice.
 };
 
 } // namespace topcut

@@ -19,6 +19,12 @@ struct relative_tolerance {
   double zero = 0; ///< Where the user's 0 lies on the protocols' scale.
 };
 
+/// What pulls take, beside their number.
+struct spending {
+  double cost = 0;
+  double seconds = 0; ///< Elapsed time.
+};
+
 /// The question as a protocol sees it: larger is better, and a declared range is scaled to [0, 1].
 struct problem {
   task_kind task = task_kind::top;
@@ -31,6 +37,9 @@ struct problem {
   bool budget_is_time = false;              ///< Each round then costs K times its busiest agent's pulls.
   std::vector<pull_count> raised_budgets{}; ///< Larger budgets that were granted later, in order.
   std::optional<pull_count> safety_cap{};   ///< Stops the run, but is no budget to be spent.
+  /// Empty, or `max_cost` and `deadline`: at first, and with each raised budget. One that is not set is
+  /// infinite.
+  std::vector<spending> limits{};
   std::optional<std::size_t> rounds{};
   std::size_t agents = 1;
   std::uint64_t seed = 0;
@@ -39,8 +48,9 @@ struct problem {
   std::optional<pull_count> items{}; ///< The size of a finite item set.
   bool population = false; ///< The items are known from the start to be a sample. See `ledger::population`.
   bool timed = false;      ///< The values are timings, so only pulls of one round compare.
-  bool local_steps = true; ///< Agents can see values within a round.
-  bool unit_variance = false; ///< Joint pulls are known to have mean 0 and variance 1.
+  bool negative_seconds = false; ///< Each value is minus a time, so a stall can only lower it.
+  bool local_steps = true;       ///< Agents can see values within a round.
+  bool unit_variance = false;    ///< Joint pulls are known to have mean 0 and variance 1.
   bool best_effort = false;
   /// For correlated arms: a table's columns that have only one value.
   std::vector<arm_index> constant_arms{};
@@ -63,7 +73,10 @@ struct ledger {
   double tolerance = 0;
   /// The items are a sample, and cells may be noisy. It turns true after round 1 if a repeated cell differed.
   bool population = false;
-  cell_table cells{}; ///< Empty unless there is a finite item set.
+  pull_count reused = 0; ///< Those of `pulls` that came from earlier runs, and are free.
+  spending spent{};
+  std::vector<spending> prices{}; ///< Under `limits`, after round 1: what one more pull of each arm may take.
+  cell_table cells{};             ///< Empty unless there is a finite item set.
 };
 
 struct pair_estimate {
@@ -148,6 +161,8 @@ struct protocol_info {
   bool needs_local_steps = false;
   bool takes_best_effort = false;
   bool takes_raised_budget = false;
+  bool plans_spending =
+      false; ///< It sizes its rounds by `problem::limits`, so they can stand in for a budget.
   bool covers_population = false; ///< Its certificate on items heeds `ledger::population`.
   std::vector<protocol_option> options{};
   /// Both arguments outlive the protocol.
