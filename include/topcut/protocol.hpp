@@ -47,7 +47,8 @@ struct problem {
   bool paired = false;
   std::optional<pull_count> items{}; ///< The size of a finite item set.
   bool population = false; ///< The items are known from the start to be a sample. See `ledger::population`.
-  bool timed = false;      ///< The values are timings, so only pulls of one round compare.
+  bool repeats_cells = false;    ///< The run adds repeats to round 1, to see whether each cell has one value.
+  bool timed = false;            ///< The values are timings, so only pulls of one round compare.
   bool negative_seconds = false; ///< Each value is minus a time, so a stall can only lower it.
   bool local_steps = true;       ///< Agents can see values within a round.
   bool unit_variance = false;    ///< Joint pulls are known to have mean 0 and variance 1.
