@@ -143,7 +143,7 @@ run_actors::run_actors(const hosting* place, const options& controls, std::size_
 
 run_actors::~run_actors() = default;
 
-void run_actors::brief(const arms& candidates) {
+void run_actors::set_arms(const arms& candidates) {
   caf::anon_send(state_->hub, new_arms{candidates});
 }
 

@@ -28,7 +28,8 @@ public:
   ~run_actors();
 
   /// Sets the arms that are pulled from now on.
-  void brief(const arms& candidates);
+  void set_arms(const arms& candidates);
+  void brief(const arms& candidates) { set_arms(candidates); }
 
   /// Plays a run to its end. It makes none of the `stored` pulls again.
   result run(const run_setup& setup, const pull_index& stored);

@@ -12,15 +12,17 @@ public:
   /// The log's ranges must not overlap.
   explicit pull_index(pull_log log);
 
-  bool empty() const { return values_.empty(); }
-  pull_count size() const { return values_.size(); }
+  bool empty() const { return log_.values.empty(); }
+  pull_count size() const { return log_.values.size(); }
 
   std::optional<double> find(arm_index arm, pull_count number) const;
+  std::optional<record> find_record(arm_index arm, pull_count number) const;
 
   /// Visits every pull, by arm and then by number.
   void for_each(const std::function<void(arm_index, pull_count, double)>& visit) const;
+  void for_each_record(const std::function<void(arm_index, pull_count, const record&)>& visit) const;
 
-  /// The finished pulls that these numbered jobs can use.
+  /// The finished pulls that these numbered jobs can use. Of their extras only the numbers are kept.
   pull_log within(const plan& jobs) const;
 
 private:
@@ -32,10 +34,11 @@ private:
   };
 
   std::vector<range>::const_iterator first_reaching(arm_index arm, pull_count number) const;
+  std::optional<std::size_t> position_of(arm_index arm, pull_count number) const;
   void copy_range(arm_index arm, pull_count first, pull_count count, pull_log& into) const;
 
   std::vector<range> ranges_;
-  std::vector<double> values_;
+  pull_log log_; ///< Without its ranges.
 };
 
 } // namespace topcut

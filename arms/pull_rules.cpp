@@ -1,5 +1,6 @@
 #include "arms/pull_rules.hpp"
 
+#include "arms/source_traits.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
@@ -18,18 +19,18 @@ double value_map::to_user(double value) const {
   return logarithm ? std::exp(unscaled) : unscaled;
 }
 
-pull_rules seeding_of(const arms& candidates, const options& settled) {
-  const bool paired = settled.paired.value();
-  return {.seed = settled.seed.value(),
+pull_rules seeding_of(const arms& candidates, const options& resolved) {
+  const bool paired = resolved.paired.value();
+  return {.seed = resolved.seed.value(),
           .paired = paired,
-          .short_seeds = std::holds_alternative<program_source>(candidates.source) ||
-                         std::holds_alternative<manual_source>(candidates.source),
+          .short_seeds = traits_of(candidates.source).short_seeds,
           .items = paired && candidates.items ? std::optional(candidates.items->size()) : std::nullopt};
 }
 
 void pull_maker::follow(const pull_rules& rules) {
   paired_ = rules.paired;
   short_seeds_ = rules.short_seeds;
+  seed_offset_ = rules.seed_offset;
   if (seed_ == rules.seed && item_order_.size() == rules.items.value_or(0))
     return;
   seed_ = rules.seed;
@@ -39,12 +40,14 @@ void pull_maker::follow(const pull_rules& rules) {
 }
 
 void pull_maker::make(std::size_t arm, pull_count first, std::span<pull> pulls) const {
-  if (short_seeds_ && first + pulls.size() > short_seed_count)
+  const pull_count first_seed = first + seed_offset_;
+  if (short_seeds_ && first_seed + pulls.size() > short_seed_count)
     throw run_error("An arm has used all 2^31 seeds that a program can be given. Lower the budget.");
   const std::uint64_t key = paired_ ? pull_key_ : long_seed(pull_key_, arm);
   const bool short_seeds = short_seeds_;
   for (std::size_t i = 0; i < pulls.size(); ++i)
-    pulls[i] = {arm, short_seeds ? short_seed(key, first + i) : long_seed(key, first + i), first + i};
+    pulls[i] = {arm, short_seeds ? short_seed(key, first_seed + i) : long_seed(key, first_seed + i),
+                first + i};
   if (!item_order_.empty())
     for (pull& each : pulls)
       each.item = item_order_[each.item % item_order_.size()];

@@ -10,8 +10,8 @@
 namespace topcut {
 
 /// The part of the rules that gives pulls their seeds and items, for options whose seed and pairing are
-/// settled.
-pull_rules seeding_of(const arms& candidates, const options& settled);
+/// resolved.
+pull_rules seeding_of(const arms& candidates, const options& resolved);
 
 /// Gives each numbered pull its seed and item.
 class pull_maker {
@@ -31,6 +31,7 @@ private:
   std::optional<std::uint64_t> seed_;
   bool paired_ = false;
   bool short_seeds_ = false;
+  pull_count seed_offset_ = 0;
   std::uint64_t pull_key_ = 0;
   std::uint64_t tally_key_ = 0;
   std::vector<arm_index> item_order_;

@@ -126,11 +126,21 @@ round_outcome play_inline(const plan& jobs, const split_rule& rule, puller& pull
   return gather(jobs, parts.origins, reports, rule.agents);
 }
 
-void play_to_end(run_state& run, puller& pulls) {
+bool play_to_end(run_state& run, const std::function<std::optional<round_outcome>(const plan&)>& play) {
   while (const plan* jobs = run.next()) {
-    pulls.follow(run.setup().rules, run.known());
-    run.take(play_inline(*jobs, run.setup().split, pulls));
+    auto round = play(*jobs);
+    if (!round)
+      return false;
+    run.take(std::move(*round));
   }
+  return true;
+}
+
+void play_to_end(run_state& run, puller& pulls) {
+  play_to_end(run, [&](const plan& jobs) {
+    pulls.follow(run.setup().rules, run.known());
+    return play_inline(jobs, run.setup().split, pulls);
+  });
 }
 
 report carry_out(const assignment& work, const pull_function& function) {

@@ -16,7 +16,11 @@ report do_assignment(assignment work, puller& pulls, const catalogue& protocols)
 /// Plays one round on this thread, agent after agent, with the same result as agents on many slots.
 round_outcome play_inline(const plan& jobs, const split_rule& rule, puller& pulls);
 
-/// Plays all rounds that a run has left in that way. After `pull_cancelled` its last round is still open.
+/// Plays rounds with `play` until the run is over (true), or until it gives no outcome, which leaves that
+/// round open.
+bool play_to_end(run_state& run, const std::function<std::optional<round_outcome>(const plan&)>& play);
+
+/// Plays all rounds that a run has left inline. After `pull_cancelled` its last round is still open.
 void play_to_end(run_state& run, puller& pulls);
 
 } // namespace topcut

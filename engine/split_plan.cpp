@@ -119,6 +119,17 @@ void gather_joint(const outcome& part, outcome& merged) {
 
 } // namespace
 
+split_rule split_rule_for(const problem& problem, const source_traits& source) {
+  return {.agents = problem.agents,
+          .interleave = source.ignores_seed,
+          .whole_items = problem.timed && !problem.budget_is_time,
+          .seed = problem.seed};
+}
+
+std::vector<batch> sheet_order(const plan& whole, std::uint64_t seed) {
+  return std::move(split_plan(whole, {.interleave = true, .seed = seed}).shares.front().batches);
+}
+
 plan_shares split_plan(const plan& whole, const split_rule& rule) {
   plan_shares parts{std::vector<plan>(rule.agents, plan{.keep_values = whole.keep_values}), {}};
   if (rule.interleave)

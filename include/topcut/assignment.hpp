@@ -3,6 +3,8 @@
 #include <topcut/arms.hpp>
 #include <topcut/protocol.hpp>
 
+#include <limits>
+
 namespace topcut {
 
 /// Takes a user's value to the scale on which protocols work: `scale * x + offset`, after a logarithm if
@@ -25,7 +27,9 @@ struct pull_rules {
   std::optional<topcut::rewards> rewards{};
   std::optional<double> on_failure{};
   value_map map{};
-  bool record = false; ///< Finished pulls are wanted for the run file.
+  bool record = false;        ///< Finished pulls are wanted for the run file.
+  pull_count seed_offset = 0; ///< Pull n gets the seed of n plus this, so that no reused seed comes again.
+  bool time_pulls = false;    ///< The seconds that pulls take are wanted in `outcome::details`.
 };
 
 /// Finished pulls in the user's units. NaN is a pull that failed and took the `on_failure` value.
@@ -36,7 +40,11 @@ struct pull_log {
   std::vector<std::string> extras{}; ///< Empty, or for each value a JSON object or an empty text.
 
   void add(arm_index arm, pull_count number, double value);
+  void add(arm_index arm, pull_count number, const record& given);
   void append(const pull_log& other);
+
+  /// The record that goes with `values[position]`.
+  record at(std::size_t position) const;
 };
 
 /// A job of a study: whole runs of one problem, each with its own seed and its own order of the arms.
@@ -55,13 +63,15 @@ struct trial_outcome {
   std::size_t rounds = 0;
 };
 
-/// One agent's share of a round.
+/// Some of a round's work: one agent's share, or a part of that.
 struct assignment {
   std::size_t agent = 0;
   pull_rules rules{};
   plan jobs{};
   pull_log known{}; ///< Pulls of these jobs that were already paid for, and are not made again.
   std::optional<trial_job> trials{};
+  bool interleave = false; ///< The batches take turns, one pull each, in an order that is shuffled each time.
+  bool itemize = false;    ///< The outcome has a joint job's values, and details for each pull.
 };
 
 /// An agent's reply to its assignment.
@@ -69,7 +79,8 @@ struct report {
   std::size_t agent = 0;
   outcome results{};
   std::vector<trial_outcome> trials{};
-  std::optional<std::string> failure{}; ///< Why the assignment could not be finished. It ends the run.
+  std::optional<std::string> failure{}; ///< Why the assignment could not be finished. It ends the run...
+  bool node_failed = false;             ///< ...unless the node is at fault, and the run has another.
 };
 
 /// Assignments for one slot, which does them in turn. They travel together, so that a round takes few
@@ -77,13 +88,17 @@ struct report {
 struct assignments {
   std::uint64_t ticket = 0;
   std::vector<assignment> each{};
+  /// Once the slot's pulls have taken this much, it starts no more.
+  double cost_allowed = std::numeric_limits<double>::infinity();
+  double seconds_allowed = std::numeric_limits<double>::infinity();
 };
 
 /// The reply to `assignments`, with the same ticket and order. A slot that gives fewer reports is leaving.
 struct reports {
   std::uint64_t ticket = 0;
   std::vector<report> each{};
-  double seconds = 0; ///< How long the work took. It sizes the slot's next share.
+  double seconds = 0;          ///< How long the work took. It sizes the slot's next share.
+  bool allowance_used = false; ///< That is why reports are missing, and the slot stays.
 };
 
 /// Does an assignment with a function's pulls, as topcut's own agents do. It throws nothing.

@@ -20,6 +20,6 @@ struct worker_options {
 
 /// Works for one run after another, dialling again whenever the connection ends, until it is stopped.
 /// Throws `run_error` if the coordinator has another key or version.
-void serve(const worker_options& controls);
+void serve(const worker_options& options);
 
 } // namespace topcut
