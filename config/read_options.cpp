@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace topcut {
 namespace {
@@ -90,6 +91,16 @@ options read_options(const setting& root, options options) {
   if (const setting* value = root.find("average"); (options.average = average::arithmetic, value != nullptr))
     options.average = static_cast<average>(value->choice({"arithmetic", "geometric"}));
   return options;
+}
+
+double parse_duration(const std::string& text) {
+  const std::size_t unit = text.empty() ? std::string::npos : std::string_view("smhd").find(text.back());
+  const bool has_unit = unit != std::string::npos;
+  const auto number =
+      parse_number(trimmed(std::string_view(text).substr(0, text.size() - (has_unit ? 1 : 0))));
+  if (!number)
+    throw error(fmt::format("{} is no duration. Write one such as 90s, 10m or 2h.", quoted_excerpt(text)));
+  return *number * std::array{1.0, 60.0, 3600.0, 86400.0}[has_unit ? unit : 0];
 }
 
 study_plan read_study(const setting& study) {

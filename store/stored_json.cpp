@@ -46,29 +46,25 @@ TOPCUT_STORED(rewards, model, min, max)
 TOPCUT_STORED(protocol_choice, name, settings)
 TOPCUT_STORED(options, top, select, correlated, goal, confidence, tolerance, relative_tolerance, budget, time,
               rounds, agents, seed, protocol, rewards, paired, best_effort, claim, average, max_cost,
-              deadline_seconds, reuse)
+              deadline_seconds, reuse, force_reuse)
 TOPCUT_STORED(bernoulli_source, means)
 TOPCUT_STORED(normal_source, means, sds)
 TOPCUT_STORED(correlation_source, matrix)
 TOPCUT_STORED(replay_source, values, counts)
 TOPCUT_STORED(program_source, server, words, folder, value, pattern, timeout_seconds, retries, on_failure,
-              warmup)
+              warmup, setup, prepare, ok_exit_codes, json_input)
+TOPCUT_STORED(function_source, retries, on_failure)
 TOPCUT_STORED(manual_source, totals)
-TOPCUT_STORED(guarantee, confidence, tolerance, relative, assumes, unseen_spike_share)
+TOPCUT_STORED(guarantee, confidence, tolerance, relative, assumes, unseen_spike_share, unconditional)
 TOPCUT_STORED(round_summary, round, pulls, open, messages, leaders)
 TOPCUT_STORED(complexity, top, truncated, selection, correlated)
 TOPCUT_STORED(pair_estimate, first, second, correlation)
-TOPCUT_STORED(correlation_result, mean, pairs, search_exact)
+TOPCUT_STORED(correlation_result, mean, pairs, search_exact, nearby_pairs, runner_up, runner_up_mean)
 TOPCUT_STORED(result, task, places, goal, protocol, status, answer, guarantee, confidence_asked,
               interval_confidence, intervals_approximate, timed, geometric, pulls, time, rounds, agents, seed,
               items, seconds, utilization, history, complexity, correlation, notes, chance, claim,
-              claim_reason, simulated, reused, cost)
-
-void to_json(json& out, const function_source& /*values*/) {
-  out = json::object();
-}
-
-void from_json(const json& /*in*/, function_source& /*values*/) {}
+              claim_reason, simulated, reused, cost, fixed_sample, source_file, pull_is, tolerance_asked,
+              relative_tolerance)
 
 /// JSON has null for a missing cell.
 void to_json(json& out, const table_source& table) {
@@ -115,8 +111,8 @@ std::string to_stored_json(const source& values) {
   return stored_text(out);
 }
 
-std::string to_stored_json(const result& found) {
-  return stored_text(found);
+std::string to_stored_json(const result& result) {
+  return stored_text(result);
 }
 
 std::string to_stored_json(std::span<const std::string> texts) {
@@ -135,8 +131,11 @@ void from_stored_json(const std::string& text, source& values) {
   values = source_from(json::parse(text));
 }
 
-void from_stored_json(const std::string& text, result& found) {
-  json::parse(text).get_to(found);
+void from_stored_json(const std::string& text, result& result) {
+  json::parse(text).get_to(result);
+  // Format 1 says this only in words.
+  if (result.guarantee && result.guarantee->assumes.starts_with("nothing"))
+    result.guarantee->unconditional = true;
 }
 
 void from_stored_json(const std::string& text, std::vector<std::string>& texts) {

@@ -10,13 +10,13 @@ namespace topcut {
 std::string to_stored_json(const options& options);
 std::string to_stored_json(const source& values);
 /// The arms' rows and the roster are left out.
-std::string to_stored_json(const result& found);
+std::string to_stored_json(const result& result);
 std::string to_stored_json(std::span<const std::string> texts);
 
 // These throw a std::exception for a text that is not theirs.
 void from_stored_json(const std::string& text, options& options);
 void from_stored_json(const std::string& text, source& values);
-void from_stored_json(const std::string& text, result& found);
+void from_stored_json(const std::string& text, result& result);
 /// Adds to `texts`.
 void from_stored_json(const std::string& text, std::vector<std::string>& texts);
 

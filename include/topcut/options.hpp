@@ -28,6 +28,9 @@ struct progress {
   double seconds = 0;
   std::vector<std::size_t> answer{}; ///< The answer after the last round, in no order.
   std::vector<std::string> notes{};
+  std::optional<double> cost{};     ///< Summed over the pulls so far.
+  std::optional<double> max_cost{}; ///< This and the deadline are the limits in force.
+  std::optional<double> deadline_seconds{};
 };
 
 /// A scenario's keys, and then how to run it. docs/scenario.md describes each.
@@ -53,6 +56,7 @@ struct options {
   std::optional<double> max_cost{};         ///< The most that the pulls' costs may add up to.
   std::optional<double> deadline_seconds{}; ///< The most elapsed time.
   std::vector<std::string> reuse{};         ///< Run files whose pulls are not made again.
+  bool force_reuse = false; ///< Reuses pulls even if the command has changed, or they are timings.
 
   // Nothing below changes the result.
 

@@ -45,6 +45,9 @@ scenario load_scenario(const std::string& file, const key_values& flags = {});
 /// The study, the options that are no keys, and arms or a source that the caller supplied carry over.
 scenario vary(const scenario& base, const key_values& settings);
 
+/// The seconds in a text such as 90s, 10m or 2h. Throws `error` for any other.
+double parse_duration(const std::string& text);
+
 /// A key that is also a flag: one at the top level, or under `pull`.
 struct scenario_key {
   std::string name{};
