@@ -8,13 +8,17 @@
 
 namespace topcut {
 
-void refuse_bare_list(const roster* rows, std::string_view noun) {
-  if (rows != nullptr && rows->numbered_rows && rows->fields.size() == 1)
-    throw error(
-        fmt::format("{}s", noun),
-        fmt::format("The {0}s have one column, and {1} could be its header or the first {0}. Put a line "
-                    "`{0}` above it, or in its place.",
-                    noun, quoted_excerpt(rows->fields.front())));
+void refuse_bare_lists(const arms& candidates, const std::function<bool(const roster&)>& has_header) {
+  for (const auto& [rows, noun] : {std::pair(candidates.roster, "arm"), std::pair(candidates.items, "item")})
+    if (rows && rows->numbered_rows && rows->fields.size() == 1 && rows->types.empty() && !has_header(*rows))
+      throw error(fmt::format("{}s", noun),
+                  fmt::format("The {0}s have one column, and {1} could be its header or the first {0}. Put a "
+                              "line `{0}` above it, or in its place.",
+                              noun, quoted_excerpt(rows->fields.front())));
+}
+
+bool has_header_over_numbers(const roster& rows) {
+  return !parse_number(rows.fields.front()) && (rows.cells.empty() || parse_number(rows.cells.front()));
 }
 
 } // namespace topcut

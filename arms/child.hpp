@@ -1,78 +1,81 @@
 #pragma once
 
-#include <chrono>
-#include <memory>
-#include <optional>
+#include "arms/session.hpp"
+
+#include <functional>
 #include <stop_token>
-#include <string>
-#include <vector>
+#include <string_view>
 
 namespace topcut {
 
-/// A process group for children, which is killed however this process ends.
-///
-/// Its leader is a shell that only waits on a pipe from this process. Even SIGKILL closes that pipe.
-class process_group {
-public:
-  process_group() = default;
-  process_group(const process_group&) = delete;
-  process_group& operator=(const process_group&) = delete;
-  ~process_group() { kill(); }
-
-  /// Starts the group if there is none.
-  int id();
-
-  /// Kills every member. The next `id` starts a new group.
-  void kill();
-
-private:
-  int leader_ = 0;
-  int lifeline_ = -1;
-};
-
-/// A running program. Its output and its errors are always drained, so that it never blocks on them.
+/// A running program and its streams. Its output and its errors are always drained, so that it never blocks
+/// on them. When it exits, or this is destroyed, all that it started is killed.
 class child {
 public:
-  struct terms {
-    std::vector<std::string> words;
-    std::string folder;
-    bool has_input = false;      ///< Otherwise its standard input is empty.
-    std::size_t most_output = 0; ///< With 0 its standard output is thrown away.
+  /// The most descriptors that one child needs in this process at a time.
+  static constexpr std::size_t descriptors = 7;
+
+  enum class output_use { discard, keep_end, keep_all };
+
+  struct config {
+    launch program{};
+    bool has_input = false; ///< Otherwise its standard input is empty.
+    output_use output = output_use::keep_end;
+    std::size_t most_output = 0; ///< With `keep_all`, more than this is `event::too_much_output`.
   };
 
-  enum class event { line, exit, timeout, flood };
+  enum class event { line, exit, timeout, too_much_output, closed_output };
 
-  /// Throws `run_error` if the program cannot be started. Waits throw `pull_cancelled` once `stop` is asked
-  /// for.
-  child(const terms& program, process_group& group, const std::stop_token& stop);
-  child(const child&) = delete;
-  child& operator=(const child&) = delete;
-  /// Kills the group, unless the program has ended well and left nothing behind.
-  ~child();
+  /// Throws `run_error` if the program cannot be started. Once `stop` is requested, the program is killed and
+  /// waits throw `pull_cancelled`.
+  child(const config& settings, std::stop_token stop);
 
-  /// Ends its input, and waits for it to exit.
-  event finish(std::optional<double> timeout_seconds);
+  /// Writes `input`, ends its input, and waits for it to exit.
+  event finish(std::string_view input, std::optional<double> timeout_seconds);
 
-  /// Writes `request`, which must stay alive, and waits for a whole line of output.
-  event ask(const std::string& request, std::optional<double> timeout_seconds);
+  /// Writes `request`, and waits for a whole line of output.
+  event ask(std::string_view request, std::optional<double> timeout_seconds);
 
   /// Takes in what it has written so far, without waiting for more.
   void catch_up();
 
   /// What it has written and the caller has not yet removed.
-  std::string& output();
+  std::string& output() { return output_.text; }
 
-  /// The end of its standard error.
-  std::string errors() const;
+  /// The end of its standard error, or if that is blank of its output, under a line that says which.
+  std::string last_words() const;
 
-  /// After `event::exit`: nothing for status 0, and otherwise words such as "exited with status 3".
-  std::optional<std::string> failure() const;
-  double wall_seconds() const;
-  double cpu_seconds() const;
+  /// Known after `event::exit`.
+  const exit_report& ending() const { return ending_.value(); }
 
 private:
-  struct state;
-  std::unique_ptr<state> state_;
+  struct inflow {
+    owned_descriptor pipe{};
+    bool keep_all = false;
+    std::string text{};
+
+    bool read_some();
+  };
+
+  event wait(bool for_line, std::optional<double> timeout_seconds);
+  void write_some();
+  void await_activity(std::chrono::steady_clock::duration most);
+
+  std::stop_token stop_;
+  std::size_t most_output_;
+  pipe_ends input_; ///< Its reader stays open, so that writing to a dead program raises no SIGPIPE.
+  std::string_view unsent_;
+  inflow output_;
+  inflow errors_;
+  std::optional<session> session_;
+  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
+  std::optional<exit_report> ending_;
 };
+
+/// The exit code, unless a signal ended the program.
+std::optional<int> exit_code_in(const exit_report& ending);
+
+/// Words such as "exited with status 3".
+std::string describe_ending(const exit_report& ending);
 
 } // namespace topcut

@@ -1,82 +1,137 @@
 #include "arms/command.hpp"
 
-#include "arms/command_line.hpp"
-#include "arms/program.hpp"
+#include "arms/executable.hpp"
+#include "arms/program_sampler.hpp"
+#include "arms/record.hpp"
+#include "arms/server_format.hpp"
 #include "arms/value_reader.hpp"
+#include "stats/numbers.hpp"
 #include "text/reading.hpp"
 
-#include <topcut/error.hpp>
 #include <topcut/limits.hpp>
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace topcut {
 namespace {
 
+/// Runs the program once for each pull.
 class command_sampler final : public program_sampler {
 public:
-  command_sampler(const program_source& program, const arms& candidates, std::stop_token stop)
-      : program_sampler(program, candidates, std::move(stop)), line_(program.words, candidates),
-        read_(make_value_reader(program)), warm_(candidates.size(), !program.timed()) {}
+  command_sampler(const program_source& program, const arms& candidates, std::stop_token stop,
+                  slot_context slot)
+      : program_sampler(program, candidates, std::move(stop), std::move(slot)),
+        line_(program.words, candidates), read_(make_value_reader(program)),
+        warm_(program.timed() ? candidates.size() : 0) {
+    if (program.json_input)
+      requests_.emplace(candidates);
+  }
 
   bool one_at_a_time() const override { return true; }
 
 private:
-  std::optional<mishap> attempt(std::span<const pull> pulls, std::span<double> values) override {
+  bool takes_batches() const override { return false; }
+
+  std::optional<attempt_failure> attempt(std::span<const pull> pulls, pull_results results) override {
     const pull& which = pulls.front();
-    if (!warm_[which.arm]) {
-      warm_[which.arm] = true;
-      // A warm-up that fails is not reported, since the measured run will show the same failure.
-      double unused = 0;
-      for (std::size_t run = 0; run < program_.warmup && !run_once(which, unused); ++run) {
-      }
+    for (;;) {
+      if (auto failure = get_ready(pulls))
+        return failure;
+      const auto pauses = pauses_so_far();
+      record given;
+      auto failure = run_once(which, given);
+      if (program_.timed() && is_warm_up(which.arm, failure.has_value()))
+        continue;
+      if (program_.value == value_form::wall_time && pauses_so_far() != pauses)
+        continue;
+      results.set(0, given);
+      return failure;
     }
-    return run_once(which, values.front());
   }
 
-  std::optional<mishap> run_once(const pull& which, double& value) {
-    child process({line_.fill(which), program_.folder, false, program_.timed() ? 0 : limits::output_bytes},
-                  group_, stop_);
-    const auto ending = process.finish(program_.timeout_seconds);
-    if (ending != child::event::exit || process.failure())
-      return explain(ending, process);
+  /// Counts a run. A warm-up that fails is the last, since the measured run will show the same failure.
+  bool is_warm_up(std::size_t arm, bool failed) {
+    if (warm_[arm] >= program_.warmup)
+      return false;
+    warm_[arm] = failed ? program_.warmup : warm_[arm] + 1;
+    return true;
+  }
+
+  std::optional<attempt_failure> run_once(const pull& which, record& given) {
+    const std::string_view input = requests_ ? std::string_view(requests_->write_one(which)) : "";
+    child process({launch_of(line_.fill(which, slot_.number)), program_.json_input,
+                   program_.timed() ? child::output_use::discard : child::output_use::keep_all,
+                   limits::output_bytes},
+                  stop_);
+    const auto event = process.finish(input, program_.timeout_seconds);
+    if (event != child::event::exit || !is_success(process.ending())) {
+      given = record_of_failure(process.output());
+      return explain_failure(event, process);
+    }
     if (program_.timed()) {
       // The kernel counts in microseconds, and a time of 0 would have no logarithm.
-      value = program_.value == value_form::wall_time ? process.wall_seconds()
-                                                      : std::max(1e-6, process.cpu_seconds());
+      given.value = program_.value == value_form::wall_time ? process.ending().wall_seconds
+                                                            : std::max(1e-6, process.ending().cpu_seconds);
       return std::nullopt;
     }
-    auto found = read_(process.output());
-    if (auto* complaint = std::get_if<std::string>(&found))
-      return mishap{std::move(*complaint), process.errors()};
-    value = std::get<double>(found);
-    return std::nullopt;
+    output_reading reading = read_(process.output());
+    given = std::move(reading.given);
+    if (!lacks_value(given.value))
+      return std::nullopt;
+    return attempt_failure{"the program " + reading.complaint, process.last_words()};
+  }
+
+  bool is_success(const exit_report& ending) const {
+    return std::ranges::count(program_.ok_exit_codes, exit_code_in(ending).value_or(-1)) > 0;
+  }
+
+  /// What a program spent before it failed is spent all the same.
+  record record_of_failure(std::string_view output) const {
+    try {
+      record given = read_(output).given;
+      given.value = not_a_number;
+      return given;
+    } catch (const bad_record&) {
+      return {};
+    }
+  }
+
+  attempt_failure explain_failure(child::event event, const child& process) const {
+    attempt_failure failure = explain(event, process);
+    if (failure.last_words.empty() && program_.timed())
+      failure.last_words = "Its standard error was empty, and a timing keeps no standard output.\n";
+    const auto code = event == child::event::exit ? exit_code_in(process.ending()) : std::nullopt;
+    if (code && program_.ok_exit_codes == program_source{}.ok_exit_codes)
+      failure.advice = fmt::format("If status {} means success, list it in `ok_exit_codes`.\n", *code);
+    return failure;
   }
 
   command_line line_;
   value_reader read_;
-  std::vector<bool> warm_;
+  std::optional<request_writer> requests_;
+  std::vector<std::size_t> warm_; ///< The warm-ups that each arm has had. Only a timing has any.
 };
 
 } // namespace
 
 std::unique_ptr<sampler> make_command_sampler(const program_source& program, const arms& candidates,
-                                              const std::stop_token& stop) {
-  return std::make_unique<command_sampler>(program, candidates, stop);
+                                              const std::stop_token& stop, const slot_context& slot) {
+  return std::make_unique<command_sampler>(program, candidates, stop, slot);
 }
 
 std::string output_of(const std::vector<std::string>& words, const std::string& folder,
                       std::size_t most_bytes) {
-  if (words.empty() || !can_run(words[0], folder))
+  if (const auto reason = why_not_runnable(words.at(0), folder))
+    throw error(*reason);
+  child process({{words, folder}, false, child::output_use::keep_all, most_bytes}, {});
+  if (process.finish({}, std::nullopt) == child::event::too_much_output)
     throw error(
-        fmt::format("The program of `{}` was not found. Install it, or give its path.", shell_line(words)));
-  process_group group;
-  child process({words, folder, false, most_bytes}, group, {});
-  if (process.finish(std::nullopt) == child::event::flood)
-    throw error(
-        fmt::format("`{}` printed more than the limit of {} MB.", shell_line(words), most_bytes >> 20U));
-  if (const auto failure = process.failure())
-    throw error(fmt::format("`{}` {}. {}", shell_line(words), *failure, trimmed(process.errors())));
+        fmt::format("`{}` printed more than the limit of {} MiB.", shell_line(words), most_bytes >> 20U));
+  if (exit_code_in(process.ending()) != 0)
+    throw error(std::string(trimmed(fmt::format("`{}` {}.\n{}", shell_line(words),
+                                                describe_ending(process.ending()), process.last_words()))));
   return std::move(process.output());
 }
 

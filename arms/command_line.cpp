@@ -1,17 +1,13 @@
 #include "arms/command_line.hpp"
 
-#include "arms/bare_list.hpp"
-#include "text/reading.hpp"
-
 #include <topcut/error.hpp>
 
+#include <boost/algorithm/string/trim_all.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <sstream>
-
-#include <unistd.h>
+#include <cctype>
 
 namespace topcut {
 namespace {
@@ -22,17 +18,27 @@ bool only_letters_and(std::string_view text, std::string_view marks) {
   });
 }
 
-bool looks_like_a_name(std::string_view text) {
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         only_letters_and(text, "_");
+bool looks_like_a_name(std::string_view text, std::string_view marks = "_") {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 && text[0] != ' ' &&
+         only_letters_and(text, marks);
+}
+
+/// The field whose name is `name` once each run of spaces in it is one space.
+std::optional<std::size_t> field_spelt(const roster& rows, const std::string& name) {
+  if (const auto exact = rows.field(name); exact || name.find(' ') == std::string::npos)
+    return exact;
+  roster spaced{.fields = rows.fields};
+  for (std::string& field : spaced.fields)
+    boost::trim_fill(field, " ");
+  return spaced.field(name);
 }
 
 } // namespace
 
-command_line::command_line(const std::vector<std::string>& words, const arms& candidates)
-    : candidates_(candidates) {
-  for (const std::string& word : words)
-    words_.push_back(parse(word));
+command_line::command_line(const std::vector<std::string>& words, const arms& candidates, std::string key)
+    : candidates_(candidates), key_(std::move(key)) {
+  for (std::span<const std::string> rest = words; !rest.empty();)
+    words_.push_back(parse(take_word(rest)));
 }
 
 std::optional<command_line::piece> command_line::placeholder(const std::string& name) const {
@@ -44,109 +50,123 @@ std::optional<command_line::piece> command_line::placeholder(const std::string& 
   if (name == "item" && items != nullptr)
     return piece{piece::kind::cell, name, items};
   for (const roster* rows : {candidates_.roster.get(), items})
-    if (rows != nullptr && rows->field(name))
-      return piece{piece::kind::cell, name, rows, rows->field(name)};
-  return std::nullopt;
+    if (const auto field = rows != nullptr ? field_spelt(*rows, name) : std::nullopt)
+      return piece{piece::kind::cell, name, rows, field};
+  return name == "slot" ? std::optional(piece{piece::kind::slot, name}) : std::nullopt;
 }
 
-std::vector<command_line::piece> command_line::parse(const std::string& word) const {
-  std::vector<piece> pieces;
+/// The next word, joined with those after it where splitting the command cut a placeholder at its spaces.
+std::string command_line::take_word(std::span<const std::string>& words) {
+  constexpr std::size_t most_words_in_a_name = 64;
+  std::string text = words.front();
+  words = words.subspan(1);
+  for (;;) {
+    const std::size_t open = text.find_last_of("{}");
+    if (open == std::string::npos || text[open] != '{')
+      return text;
+    const auto near = words.first(std::min(words.size(), most_words_in_a_name));
+    const auto last = std::ranges::find_if(
+        near, [](const std::string& each) { return each.find_first_of("{}") != std::string::npos; });
+    if (last == near.end())
+      return text;
+    std::string joined = fmt::format("{} {}", text, fmt::join(near.begin(), last + 1, " "));
+    const std::size_t close = joined.find_first_of("{}", open + 1);
+    const std::string name = joined.substr(open + 1, close - open - 1);
+    if (joined[close] == '}' && !placeholder(name) && looks_like_a_name(name, "_ "))
+      cut_name_ = name;
+    if (joined[close] != '}' || !placeholder(name))
+      return text;
+    text = std::move(joined);
+    words = words.subspan(static_cast<std::size_t>(last - near.begin()) + 1);
+  }
+}
+
+command_line::word command_line::parse(const std::string& text) const {
+  word pieces;
   std::size_t done = 0;
   const auto add_text = [&](std::size_t end) {
     if (end > done)
-      pieces.push_back({.text = word.substr(done, end - done)});
+      pieces.push_back({.text = text.substr(done, end - done)});
   };
-  for (std::size_t close = 0; (close = word.find('}', close)) != std::string::npos; ++close) {
-    const std::size_t open = word.rfind('{', close);
-    if (open == std::string::npos || open < done)
+  for (std::size_t close = 0; (close = text.find('}', close)) != std::string::npos; ++close) {
+    const std::size_t open = text.find_last_of("{}", close - 1);
+    if (open == std::string::npos || open < done || text[open] != '{' || open > close)
       continue;
-    const std::string name = word.substr(open + 1, close - open - 1);
-    const char before = open > done ? word[open - 1] : ' ';
-    if (before == '{' && word[close + 1] == '}' && looks_like_a_name(name)) {
+    const std::string name = text.substr(open + 1, close - open - 1);
+    const char before = open > done ? text[open - 1] : ' ';
+    auto known = placeholder(name);
+    if (before == '{' && text[close + 1] == '}' && (known || looks_like_a_name(name))) {
       add_text(open - 1);
       pieces.push_back({.text = '{' + name + '}'});
       done = ++close + 1;
-    } else if (auto known = placeholder(name)) {
+    } else if (known && (before != '$' || known->type != piece::kind::slot)) {
       add_text(open);
       pieces.push_back(std::move(*known));
       done = close + 1;
     } else if (looks_like_a_name(name) && before != '$') {
-      auto names = candidates_.roster->fields;
-      names.insert(names.begin(), {"arm", "seed"});
-      if (candidates_.items) {
-        names.emplace_back("item");
-        names.insert(names.end(), candidates_.items->fields.begin(), candidates_.items->fields.end());
-      }
-      throw error("pull",
-                  fmt::format("The command has the placeholder {{{0}}}, but only these are known: {1}. For "
-                              "the plain text {{{0}}}, write {{{{{0}}}}}.",
-                              name, fmt::join(names, ", ")));
+      refuse_unknown(name, fmt::format("For the plain text {{{0}}}, write {{{{{0}}}}}.", name));
     }
   }
-  add_text(word.size());
+  add_text(text.size());
   return pieces;
 }
 
-std::vector<std::string> command_line::fill(const pull& which) const {
+void command_line::check_cut_names() const {
+  if (cut_name_)
+    refuse_unknown(*cut_name_, "For plain text, put it in quotes.");
+}
+
+void command_line::refuse_unknown(const std::string& name, const std::string& advice) const {
+  auto names = candidates_.roster->fields;
+  names.insert(names.begin(), {"arm", "seed"});
+  if (candidates_.items) {
+    names.emplace_back("item");
+    names.insert(names.end(), candidates_.items->fields.begin(), candidates_.items->fields.end());
+  }
+  throw error(key_,
+              fmt::format("The command has the placeholder {{{}}}, but only these are known: {}, slot. {}",
+                          name, fmt::join(names, ", "), advice));
+}
+
+std::vector<std::string> command_line::fill(const pull& which, std::size_t slot) const {
   std::vector<std::string> filled(words_.size());
   for (std::size_t i = 0; i < words_.size(); ++i)
     for (const piece& part : words_[i])
       if (part.type == piece::kind::cell)
         filled[i] += part.cell(part.rows == candidates_.roster.get() ? which.arm : which.item);
+      else if (part.type == piece::kind::text)
+        filled[i] += part.text;
       else
-        filled[i] += part.type == piece::kind::seed ? std::to_string(which.seed) : part.text;
+        filled[i] += std::to_string(part.type == piece::kind::seed ? which.seed : slot);
   return filled;
 }
 
-bool command_line::is_shell_script(std::size_t word) const {
-  const auto text = [&](std::size_t i) { return words_[i].size() == 1 ? words_[i][0].text : ""; };
-  if (word < 2 || !text(word - 1).starts_with('-') || !text(word - 1).ends_with('c'))
-    return false;
-  for (std::size_t i = 0; i + 1 < word; ++i)
-    for (const char* shell : {"sh", "bash", "dash", "ksh", "zsh"})
-      if (std::filesystem::path(text(i)).filename() == shell)
-        return true;
-  return false;
+const command_line::piece* command_line::find(const std::function<bool(const piece&)>& test) const {
+  for (const word& pieces : words_)
+    for (const piece& part : pieces)
+      if (part.type != piece::kind::text && test(part))
+        return &part;
+  return nullptr;
 }
 
-void command_line::check_shell_scripts() const {
-  for (std::size_t word = 0; word < words_.size(); ++word)
-    for (const piece& part : words_[word]) {
-      // A script that is one placeholder and nothing else is meant to be code.
-      if (part.type != piece::kind::cell || words_[word].size() == 1 || !is_shell_script(word))
-        continue;
-      for (std::size_t row = 0; row < part.rows->size(); ++row)
-        if (!only_letters_and(part.cell(row), " _-+.,:=/@%"))
-          throw error("pull",
-                      fmt::format("{{{0}}} stands inside a shell script, which would read {1} as code. Pass "
-                                  "it as an argument: sh -c '... \"$1\" ...' _ {{{0}}}",
-                                  part.text, quoted_excerpt(part.cell(row))));
-    }
+std::vector<std::string> with_slot(std::vector<std::string> words, std::size_t slot) {
+  constexpr std::string_view name = "{slot}";
+  for (std::string& word : words)
+    for (std::size_t at = 0; (at = word.find(name, at)) != std::string::npos; ++at)
+      if (at == 0 || word[at - 1] != '$')
+        word.replace(at, name.size(), std::to_string(slot));
+  return words;
 }
 
-void command_line::check_use() const {
-  check_shell_scripts();
-  const auto uses = [&](const auto& test) {
-    return std::ranges::any_of(words_, [&](const auto& word) { return std::ranges::any_of(word, test); });
-  };
-  const roster* arms = candidates_.roster.get();
-  const roster* items = candidates_.items.get();
-  if (arms->size() > 1 && !uses([&](const piece& part) { return part.rows == arms; }))
-    throw error("pull", "The command is the same for every arm. Put {arm}, or a field of the arms, into it.");
-  if (items != nullptr && items->size() > 1 &&
-      !uses([&](const piece& part) { return part.rows == items || part.type == piece::kind::seed; }))
-    throw error("pull",
-                "The command is the same for every item. Put {item}, or a field of the items, into it.");
-  for (const auto& [rows, noun] : {std::pair(arms, "arm"), std::pair(items, "item")})
-    if (!uses([own = rows](const piece& part) { return part.rows == own && part.field; }))
-      refuse_bare_list(rows, noun);
+bool is_plain_to_shell(std::string_view text) {
+  return only_letters_and(text, " _-+.,:=/@%");
 }
 
 std::string shell_line(std::span<const std::string> words) {
   std::string line;
   for (const std::string& word : words) {
     line += line.empty() ? "" : " ";
-    if (!word.empty() && only_letters_and(word, "_-+.,:=/@%")) {
+    if (!word.empty() && is_plain_to_shell(word) && word.find(' ') == std::string::npos) {
       line += word;
       continue;
     }
@@ -156,22 +176,6 @@ std::string shell_line(std::span<const std::string> words) {
     line += '\'';
   }
   return line;
-}
-
-bool can_run(const std::string& program, const std::string& folder) {
-  const auto runs_from = [&](const std::string& place) {
-    const auto path = std::filesystem::path(folder) / place / program;
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
-  };
-  if (program.find('/') != std::string::npos)
-    return runs_from("");
-  const char* search_path = std::getenv("PATH");
-  std::istringstream places(search_path != nullptr ? search_path : "/bin:/usr/bin");
-  for (std::string place; std::getline(places, place, ':');)
-    if (runs_from(place))
-      return true;
-  return false;
 }
 
 } // namespace topcut

@@ -1,5 +1,13 @@
 #include "arms/function.hpp"
 
+#include "arms/record.hpp"
+#include "arms/retrying.hpp"
+#include "arms/source_definition.hpp"
+#include "stats/numbers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
 namespace topcut {
 namespace {
 
@@ -19,10 +27,55 @@ private:
   pull_details details_;
 };
 
+class retried_function_sampler final : public retrying_sampler {
+public:
+  retried_function_sampler(const function_source& values, const arms& candidates, std::stop_token stop)
+      : retrying_sampler({values.retries, values.on_failure}, candidates, std::move(stop)),
+        function_(values.function) {}
+
+private:
+  std::optional<attempt_failure> attempt(std::span<const pull> pulls, pull_results results) override {
+    std::optional<attempt_failure> failure;
+    try {
+      function_(pulls, results);
+    } catch (const bad_record&) {
+      throw;
+    } catch (const pull_cancelled&) {
+      throw;
+    } catch (const std::exception& thrown) {
+      failure = {.cause = thrown.what(), .exception = std::current_exception()};
+    }
+    std::ranges::replace_if(results, [](double value) { return std::isinf(value); }, not_a_number);
+    if (!failure && std::ranges::any_of(results, lacks_value))
+      failure = {.cause = "the function gave no finite number", .answered = true};
+    return failure;
+  }
+
+  const pull_function& function_;
+};
+
+void check_function_given(const function_source& values) {
+  if (!values.function)
+    throw error("pull", "Nothing here can make the pulls. Give a `command`, a `server` or another `pull`, or "
+                        "from C++ the function that makes them.");
+}
+
 } // namespace
 
 std::unique_ptr<sampler> sampler_for(const function_source& values) {
   return std::make_unique<function_sampler>(values.function);
+}
+
+source_definition definition_of(const function_source& values) {
+  return {.traits = {.paid = true, .function = true, .one_slot = true, .on_failure = values.on_failure},
+          .check = [&](const arms& /*candidates*/) { check_retries(values.retries); },
+          .check_machine = [&](const auto&... /*context*/) { check_function_given(values); },
+          .make_sampler = [&](const arms& candidates, const std::stop_token& stop,
+                              const slot_context& /*slot*/) -> std::unique_ptr<sampler> {
+            if (values.retries == 0 && !values.on_failure)
+              return sampler_for(values);
+            return std::make_unique<retried_function_sampler>(values, candidates, stop);
+          }};
 }
 
 pull_function each_observation(joint_function function) {

@@ -1,6 +1,7 @@
 // Simulated normal vectors with a given correlation matrix.
 
 #include "arms/simulated.hpp"
+#include "arms/source_definition.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
@@ -65,7 +66,7 @@ public:
 
 private:
   /// The slack comes from the whole matrix, so that the law of some arms never depends on their company.
-  void settle_slack() {
+  void choose_slack() {
     arms_ = all_arms(side_of(law_));
     for (const double slack : matrix_slacks) {
       slack_ = slack;
@@ -78,7 +79,7 @@ private:
   /// Factorises the matrix of the observed arms alone, so that an observation costs what they do.
   void prepare(std::span<const pull> observation) {
     if (arms_.empty())
-      settle_slack();
+      choose_slack();
     if (!std::ranges::equal(observation, arms_, {}, &pull::arm)) {
       arms_.clear();
       for (const pull& each : observation)
@@ -153,6 +154,12 @@ void check_correlation_matrix(const correlation_source& values, const roster& ar
                                     "have these correlations. The conflict lies mostly among {}. Correct "
                                     "their entries, or save the matrix with more decimals.",
                                     conflicting_arms(factor, arms)));
+}
+
+source_definition definition_of(const correlation_source& law) {
+  return {.traits = {.unit_variance = true, .correlations = &law.matrix},
+          .check = [&](const arms& candidates) { check_correlation_matrix(law, *candidates.roster); },
+          .make_sampler = [&](const auto&... /*context*/) { return sampler_for(law); }};
 }
 
 } // namespace topcut

@@ -1,24 +1,39 @@
+// Commands and servers as a source of pulls, with the checks that come before a run.
+
 #include "arms/program.hpp"
 
-#include "arms/command_line.hpp"
+#include "arms/bare_list.hpp"
+#include "arms/check_arguments.hpp"
+#include "arms/executable.hpp"
+#include "arms/program_sampler.hpp"
 #include "arms/server_format.hpp"
+#include "arms/source_definition.hpp"
 #include "arms/value_reader.hpp"
-#include "stats/numbers.hpp"
 #include "text/reading.hpp"
 
 #include <topcut/error.hpp>
-#include <topcut/limits.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <set>
 
 namespace topcut {
 namespace {
 
-bool is_missing(double value) {
-  return std::isnan(value);
+using placeholder = command_line::piece;
+
+bool gets_json(const program_source& program) {
+  return program.server || program.json_input;
+}
+
+bool gets_seed(const program_source& program) {
+  const auto has_seed = [](const std::string& word) { return word.find("{seed}") != std::string::npos; };
+  return gets_json(program) || std::ranges::any_of(program.words, has_seed) ||
+         std::ranges::any_of(program.prepare, has_seed);
 }
 
 void check_field_names(const arms& candidates) {
@@ -36,120 +51,177 @@ void check_field_names(const arms& candidates) {
     }
 }
 
-std::string why_not_runnable(const std::string& name, const std::string& folder) {
-  if (const std::size_t space = name.find(' ');
-      space != std::string::npos && can_run(name.substr(0, space), folder))
-    return fmt::format(
-        "There is no program `{}`, as a placeholder stays one word. To run whole command lines, "
-        "use: sh -c {{arm}}",
-        name);
-  if (name.find('/') == std::string::npos)
-    return fmt::format(
-        "The program `{0}` is not on PATH. Install it, or give its path, such as ./{0} for one in {1}.", name,
-        folder);
-  return fmt::format("`{}` is no executable file, seen from {}. Check its path, and run `chmod +x` on it.",
-                     name, folder);
-}
-
-} // namespace
-
-void check_program(const program_source& program, const arms& candidates) {
+void check_program_settings(const program_source& program) {
   if (program.words.empty())
     throw error("pull", "The command is empty. Name a program.");
   if (program.timeout_seconds && !(*program.timeout_seconds > 0))
     throw error("timeout",
                 fmt::format("`timeout` is {}. Give a number of seconds above 0.", *program.timeout_seconds));
-  if (program.retries > limits::repeats)
-    throw error("retries",
-                fmt::format("`retries` is {}. Choose {} or fewer.", program.retries, limits::repeats));
-  check_field_names(candidates);
-  if (program.server) {
-    if (program.value != value_form::last_line)
-      throw error("value", "A server replies with numbers, so `value` serves only a `command`. Remove it.");
-    return;
-  }
-  command_line(program.words, candidates).check_use();
+  check_retries(program.retries);
+  if (program.ok_exit_codes.empty() ||
+      std::ranges::any_of(program.ok_exit_codes, [](int code) { return code < 0 || code > 255; }))
+    throw error("ok_exit_codes", fmt::format("`ok_exit_codes` is [{}]. List one or more codes from 0 to 255.",
+                                             fmt::join(program.ok_exit_codes, ", ")));
+  const program_source usual;
+  for (const auto& [key, is_set] : {std::pair("value", program.value != usual.value),
+                                    std::pair("ok_exit_codes", program.ok_exit_codes != usual.ok_exit_codes),
+                                    std::pair("stdin", program.json_input)})
+    if (program.server && is_set)
+      throw error(key, fmt::format("A server reads requests and writes replies, so `{}` serves only a "
+                                   "`command`. Remove it.",
+                                   key));
   make_value_reader(program);
 }
 
-void check_installed(const program_source& program, const arms& candidates) {
-  std::set<std::string> names{program.words.at(0)};
-  if (!program.server && names.begin()->find('{') != std::string::npos) {
-    const command_line first_word({program.words[0]}, candidates);
-    names.clear();
-    for (std::size_t arm = 0; arm < candidates.size(); ++arm)
-      names.insert(first_word.fill({.arm = arm})[0]);
+void check_setup_placeholders(const command_line& setup, const arms& candidates) {
+  if (const placeholder* part = setup.find([&](const placeholder& each) {
+        return each.type != placeholder::kind::slot && each.rows != candidates.roster.get();
+      }))
+    throw error("setup", fmt::format("`setup` runs once for each arm, so it cannot have {{{}}}. For a step "
+                                     "before each pull, use `prepare`.",
+                                     part->text));
+}
+
+/// A command without `stdin: json` learns of its pull only through placeholders, its own or its `prepare`'s.
+void check_pulls_differ(const command_line& command, const command_line& prepare, const arms& candidates) {
+  const auto uses = [&](const auto& test) { return command.find(test) || prepare.find(test); };
+  const roster* arms = candidates.roster.get();
+  const roster* items = candidates.items.get();
+  if (arms->size() > 1 && !uses([&](const placeholder& part) { return part.rows == arms; }))
+    throw error("pull", "The command is the same for every arm. Put {arm}, or a field of the arms, into it.");
+  if (items != nullptr && items->size() > 1 && !uses([&](const placeholder& part) {
+        return part.rows == items || part.type == placeholder::kind::seed;
+      }))
+    throw error("pull",
+                "The command is the same for every item. Put {item}, or a field of the items, into it.");
+}
+
+/// The command, which is empty for a server, its `setup` and its `prepare`.
+std::array<command_line, 3> lines_in(const program_source& program, const arms& candidates) {
+  return {command_line(program.server ? std::vector<std::string>() : program.words, candidates),
+          command_line(program.setup, candidates, "setup"),
+          command_line(program.prepare, candidates, "prepare")};
+}
+
+void check_program(const program_source& program, const arms& candidates) {
+  check_program_settings(program);
+  check_field_names(candidates);
+  const auto lines = lines_in(program, candidates);
+  const auto& [command, setup, prepare] = lines;
+  std::ranges::for_each(lines, check_shell_scripts);
+  check_setup_placeholders(setup, candidates);
+  if (!gets_json(program))
+    check_pulls_differ(command, prepare, candidates);
+  refuse_bare_lists(candidates, [&](const roster& rows) {
+    const auto names_field = [&](const placeholder& part) { return part.rows == &rows && part.field; };
+    return std::ranges::any_of(lines, [&](const command_line& line) { return line.find(names_field); }) ||
+           (gets_json(program) && has_header_over_numbers(rows));
+  });
+}
+
+void check_lines_can_run(const program_source& program, const arms& candidates) {
+  for (const command_line& line : lines_in(program, candidates)) {
+    line.check_cut_names();
+    check_arguments(
+        line, candidates,
+        line.key() != "pull" ? "Put the text in a file, and pass the file's name."
+        : program.json_input
+            ? "Remove its placeholder: the program also gets it on standard input."
+            : "Remove its placeholder, and pass it on standard input with `stdin: json` or a `server`.");
   }
-  const auto folder =
-      std::filesystem::absolute(program.folder.empty() ? "." : program.folder).lexically_normal();
-  if (std::error_code unknown; !std::filesystem::is_directory(folder, unknown))
+}
+
+/// The programs that a command starts, for any arm.
+std::set<std::string> programs_in(const std::vector<std::string>& words, const arms& candidates) {
+  std::set<std::string> names;
+  if (words.empty())
+    return names;
+  const command_line line(words, candidates);
+  const bool differs = std::ranges::count(line.words()[0], candidates.roster.get(), &placeholder::rows) > 0;
+  for (std::size_t arm = 0; arm < (differs ? candidates.size() : 1); ++arm)
+    names.insert(line.fill({.arm = arm})[0]);
+  return names;
+}
+
+void check_installed(const program_source& program, const arms& candidates) {
+  if (std::error_code unknown;
+      !program.folder.empty() && !std::filesystem::is_directory(program.folder, unknown))
     throw error("pull", fmt::format("The program starts in {}, but there is no such folder. If it has moved, "
                                     "resume with `--folder`.",
-                                    folder.string()));
-  for (const std::string& name : names)
-    if (!can_run(name, folder))
-      throw error("pull", why_not_runnable(name, folder));
+                                    std::filesystem::absolute(program.folder).lexically_normal().string()));
+  bool may_be_built = false;
+  const auto check = [&](const char* key, const std::set<std::string>& names) {
+    for (const std::string& name : names) {
+      const bool awaited =
+          may_be_built && name.find('/') != std::string::npos && !find_executable(name, program.folder);
+      if (const auto reason = awaited ? std::nullopt : why_not_runnable(name, program.folder))
+        throw error(key, *reason);
+    }
+    may_be_built = may_be_built || !names.empty();
+  };
+  check("setup", programs_in(program.setup, candidates));
+  check("prepare", programs_in(program.prepare, candidates));
+  check("pull", program.server ? std::set{with_slot(program.words, 0).at(0)}
+                               : programs_in(program.words, candidates));
 }
 
-std::string shell_line_for(const program_source& program, const arms& candidates,
-                           std::span<const pull> pulls) {
-  if (!program.server)
-    return shell_line(command_line(program.words, candidates).fill(pulls.front()));
-  const std::string request(trimmed(request_writer(candidates).write(pulls)));
-  return shell_line(std::array<std::string, 3>{"printf", "%s\\n", request}) + " | " +
-         shell_line(program.words);
+void check_open_files(const program_source& program, std::size_t slots) {
+  constexpr std::size_t own_descriptors = 64;
+  const bool two_children = program.server && !(program.setup.empty() && program.prepare.empty());
+  const std::size_t for_each_slot = child::descriptors * (two_children ? 2 : 1);
+  const std::size_t limit = raise_open_file_limit();
+  if (const std::size_t most = (limit - std::min(limit, own_descriptors)) / for_each_slot;
+      slots > std::max<std::size_t>(most, 1))
+    throw error(
+        fmt::format("{} slots may need {} open files, but the hard limit is {}. Choose `--jobs {}` or "
+                    "fewer, or raise `ulimit -Hn`.",
+                    slots, own_descriptors + slots * for_each_slot, limit, std::max<std::size_t>(most, 1)));
 }
 
-void program_sampler::sample(std::span<const pull> pulls, std::span<double> values, std::size_t width) {
-  const std::size_t unit = program_.server ? width : 1;
-  std::optional<mishap> together;
-  if (program_.server && pulls.size() > unit) {
-    together = attempt(pulls, values);
-    // A request that broke does not show which pull is at fault, so it counts as a try of none.
-    if (together && !together->answered)
-      together.reset();
-  }
-  for (std::size_t first = 0; first < pulls.size(); first += unit)
-    if (const auto own = values.subspan(first, unit); std::ranges::any_of(own, is_missing))
-      settle(pulls.subspan(first, unit), own, together);
+std::string piped_in(std::string_view line) {
+  return shell_line(std::array<std::string, 3>{"printf", "%s\\n", std::string(trimmed(line))}) + " | ";
 }
 
-void program_sampler::settle(std::span<const pull> pulls, std::span<double> values,
-                             std::optional<mishap> first_try) {
-  auto last = first_try ? std::move(first_try) : attempt(pulls, values);
-  for (std::size_t tries = 1; last && tries <= program_.retries; ++tries) {
-    sleep_unless_stopped(std::min(10.0, 0.05 * std::pow(2, real(tries))), stop_);
-    last = attempt(pulls, values);
-  }
-  if (last && !program_.on_failure)
-    give_up(pulls, values, *last);
+} // namespace
+
+std::string shell_line_for(const program_source& program, const arms& candidates, std::span<const pull> pulls,
+                           std::size_t slot) {
+  const auto filled = [&](const std::vector<std::string>& words, const pull& which) {
+    return shell_line(command_line(words, candidates).fill(which, slot));
+  };
+  std::string line;
+  for (const auto* step : {&program.setup, &program.prepare})
+    for (const pull& each : step->empty() ? pulls.first(0) : pulls)
+      line += filled(*step, each) + " && ";
+  if (program.server)
+    return line + piped_in(request_writer(candidates).write(pulls)) +
+           shell_line(with_slot(program.words, slot));
+  if (program.json_input)
+    line += piped_in(request_writer(candidates).write_one(pulls.front()));
+  return line + filled(program.words, pulls.front());
 }
 
-void program_sampler::give_up(std::span<const pull> pulls, std::span<const double> values,
-                              const mishap& last) {
-  const pull& failed =
-      pulls[static_cast<std::size_t>(std::ranges::find_if(values, is_missing) - values.begin())];
-  std::string message = fmt::format(
-      "The pull of arm {} (seed {}{}) failed{}: the program {}.\n", candidates_.roster->names[failed.arm],
-      failed.seed, candidates_.items ? ", item " + candidates_.items->names[failed.item] : "",
-      program_.retries > 0 ? fmt::format(" {} times", program_.retries + 1) : "", last.cause);
-  if (const auto errors = trimmed(last.errors); !errors.empty())
-    message += fmt::format("Its standard error ended with:\n{}\n", errors);
-  const std::string change_folder =
-      program_.folder.empty() ? "" : shell_line(std::array<std::string, 2>{"cd", program_.folder}) + " && ";
-  throw run_error(
-      fmt::format("{}To repeat it: {}{}\nTo ride out such failures, set `retries` or `on_failure`.", message,
-                  change_folder, shell_line_for(program_, candidates_, pulls)));
-}
-
-program_sampler::mishap program_sampler::explain(child::event ending, const child& process) const {
-  if (ending == child::event::timeout)
-    return {fmt::format("passed its `timeout` of {} s and was killed", program_.timeout_seconds.value_or(0)),
-            process.errors()};
-  if (ending == child::event::flood)
-    return {fmt::format("printed more than the limit of {} MB and was killed", limits::output_bytes >> 20U),
-            process.errors()};
-  return {process.failure().value_or("exited with status 0 and no reply"), process.errors()};
+source_definition definition_of(const program_source& program) {
+  return {.traits = {.paid = true,
+                     .program = true,
+                     .timed = program.timed(),
+                     .ignores_seed = program.timed() || !gets_seed(program),
+                     .short_seeds = true,
+                     .one_slot = program.timed(),
+                     .on_failure = program.on_failure},
+          .check = [&](const arms& candidates) { check_program(program, candidates); },
+          .check_machine =
+              [&](const arms& candidates, std::size_t slots) {
+                check_lines_can_run(program, candidates);
+                check_installed(program, candidates);
+                check_open_files(program, slots);
+              },
+          .make_sampler =
+              [&](const auto&... context) {
+                return (program.server ? make_server_sampler : make_command_sampler)(program, context...);
+              },
+          .shell_line = [&](const arms& candidates,
+                            const pull& which) { return shell_line_for(program, candidates, {&which, 1}); }};
 }
 
 } // namespace topcut

@@ -1,8 +1,15 @@
 #include "arms/recorded.hpp"
 
 #include "arms/simulated.hpp"
+#include "arms/source_definition.hpp"
 #include "stats/numbers.hpp"
 
+#include <topcut/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace topcut {
@@ -40,8 +47,8 @@ public:
 private:
   double draw(std::size_t arm, stream& random) override {
     const auto& ends = ends_[arm];
-    const auto place = std::ranges::upper_bound(ends, random.below(ends.back())) - ends.begin();
-    return records_.values[arm][static_cast<std::size_t>(place)];
+    const auto position = std::ranges::upper_bound(ends, random.below(ends.back())) - ends.begin();
+    return records_.values[arm][static_cast<std::size_t>(position)];
   }
 
   const replay_source& records_;
@@ -63,16 +70,6 @@ private:
   const table_source& table_;
 };
 
-} // namespace
-
-std::unique_ptr<sampler> sampler_for(const replay_source& values) {
-  return std::make_unique<replay_sampler>(values);
-}
-
-std::unique_ptr<sampler> sampler_for(const table_source& values) {
-  return std::make_unique<table_sampler>(values);
-}
-
 std::vector<double> recorded_means(const replay_source& values) {
   std::vector<double> means;
   for (std::size_t arm = 0; arm < values.values.size(); ++arm) {
@@ -93,15 +90,56 @@ std::vector<double> recorded_means(const table_source& values) {
   return means;
 }
 
+void check_recorded_values(const replay_source& records, const roster& arms) {
+  require_each_arm(records.values.size() == arms.size() && records.counts.size() == arms.size(),
+                   "values and their counts");
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    const auto& counts = records.counts[arm];
+    if (counts.size() != records.values[arm].size() || std::reduce(counts.begin(), counts.end()) == 0)
+      throw error("pull",
+                  fmt::format("Arm {} has no recorded value. Give it one, or remove it.", arms.names[arm]));
+  }
+}
+
+void check_table_shape(const table_source& table, const arms& candidates) {
+  const auto fits = [&](const auto& column) {
+    return candidates.items && column.size() == candidates.items->size();
+  };
+  require_each_arm(table.columns.size() == candidates.size() && std::ranges::all_of(table.columns, fits),
+                   "a column with a cell for each item");
+}
+
+} // namespace
+
+std::unique_ptr<sampler> sampler_for(const replay_source& values) {
+  return std::make_unique<replay_sampler>(values);
+}
+
+source_definition definition_of(const replay_source& records) {
+  return {.traits = {.resampled = true},
+          .check = [&](const arms& candidates) { check_recorded_values(records, *candidates.roster); },
+          .make_sampler = [&](const auto&... /*context*/) { return sampler_for(records); },
+          .true_means = [&] { return recorded_means(records); },
+          .possible_values = &records.values};
+}
+
+source_definition definition_of(const table_source& table) {
+  return {.traits = {.table = &table},
+          .check = [&](const arms& candidates) { check_table_shape(table, candidates); },
+          .make_sampler = [&](const auto&... /*context*/) { return std::make_unique<table_sampler>(table); },
+          .true_means = [&] { return recorded_means(table); },
+          .possible_values = &table.columns};
+}
+
 std::vector<arm_index> constant_columns(const table_source& table) {
-  std::vector<arm_index> found;
+  std::vector<arm_index> constant;
   for (arm_index arm = 0; arm < table.columns.size(); ++arm) {
     const auto& column = table.columns[arm];
     const auto first = std::ranges::find_if_not(column, is_gap);
     if (std::all_of(first, column.end(), [&](double cell) { return is_gap(cell) || cell == *first; }))
-      found.push_back(arm);
+      constant.push_back(arm);
   }
-  return found;
+  return constant;
 }
 
 replay_source without_items(const table_source& table) {

@@ -5,10 +5,6 @@
 namespace topcut {
 
 std::unique_ptr<sampler> sampler_for(const replay_source& values);
-std::unique_ptr<sampler> sampler_for(const table_source& values);
-
-std::vector<double> recorded_means(const replay_source& values);
-std::vector<double> recorded_means(const table_source& values);
 
 /// The columns that have no two different values, in rising order.
 std::vector<arm_index> constant_columns(const table_source& table);

@@ -56,8 +56,13 @@ struct slot_context {
 std::unique_ptr<sampler> make_sampler(const arms& candidates, const std::stop_token& stop,
                                       const slot_context& slot = {});
 
-/// Throws `error` if this process lacks the program or the function that the pulls need.
-void check_pullable(const arms& candidates);
+/// Throws `error` if this process lacks the program or the function that the pulls need, or cannot open the
+/// files of so many slots.
+void check_pullable(const arms& candidates, std::size_t slots = 1);
+
+/// Fits a coordinator's source to a worker: programs start in the worker's folder, and it has its own
+/// function.
+void adapt_to_worker(source& values, const pull_function& function);
 
 void sleep_unless_stopped(double seconds, const std::stop_token& stop);
 

@@ -15,8 +15,13 @@ public:
   /// The line, with its line break. It is valid until the next call.
   const std::string& write(std::span<const pull> pulls);
 
+  /// The same for one pull's object alone, as a command gets it.
+  const std::string& write_one(const pull& which);
+
 private:
-  /// The JSON of the rows that were used lately, since most requests repeat a few arms.
+  void append_object(const pull& which);
+
+  /// The JSON of the short rows that were used lately, since most requests repeat a few arms.
   class row_cache {
   public:
     row_cache(const roster* rows, const char* key) : rows_(rows), key_(key), entries_(4096) {}
@@ -26,6 +31,7 @@ private:
     const roster* rows_;
     const char* key_;
     std::vector<std::pair<std::optional<std::size_t>, std::string>> entries_;
+    std::string latest_;
   };
 
   bool has_items_;
@@ -34,8 +40,8 @@ private:
   std::string line_;
 };
 
-/// Reads a reply into `values`, with NaN for `null`. False, and no value is changed, unless the line is an
-/// array of just as many numbers and nulls.
-bool read_reply(std::string_view line, std::span<double> values);
+/// Reads a reply into `results`, with NaN for `null`. False, and nothing is changed, unless the line is an
+/// array of just as many numbers, records and nulls. Throws `bad_record`.
+bool read_reply(std::string_view line, pull_results results);
 
 } // namespace topcut

@@ -1,6 +1,11 @@
 #include "arms/simulated.hpp"
 
+#include "arms/source_definition.hpp"
 #include "stats/numbers.hpp"
+
+#include <topcut/limits.hpp>
+
+#include <algorithm>
 
 namespace topcut {
 namespace {
@@ -43,6 +48,21 @@ private:
   const normal_source& laws_;
 };
 
+bool all_within(const std::vector<double>& values, std::size_t count, double least, double most) {
+  return values.size() == count &&
+         std::ranges::all_of(values, [&](double value) { return value >= least && value <= most; });
+}
+
+void check_coins(const bernoulli_source& coins, std::size_t arms) {
+  require_each_arm(all_within(coins.means, arms, 0, 1), "a mean from 0 to 1");
+}
+
+void check_normal_laws(const normal_source& laws, std::size_t arms) {
+  require_each_arm(all_within(laws.means, arms, -limits::magnitude, limits::magnitude) &&
+                       all_within(laws.sds, arms, 0, limits::magnitude),
+                   "a mean, and an sd of at least 0");
+}
+
 } // namespace
 
 void independent_sampler::sample(std::span<const pull> pulls, std::span<double> values,
@@ -59,6 +79,21 @@ std::unique_ptr<sampler> sampler_for(const bernoulli_source& values) {
 
 std::unique_ptr<sampler> sampler_for(const normal_source& values) {
   return std::make_unique<normal_sampler>(values);
+}
+
+source_definition definition_of(const bernoulli_source& coins) {
+  static const std::vector<std::vector<double>> sides{{0, 1}};
+  return {.check = [&](const arms& candidates) { check_coins(coins, candidates.size()); },
+          .make_sampler = [&](const auto&... /*context*/) { return sampler_for(coins); },
+          .true_means = [&] { return coins.means; },
+          .possible_values = &sides};
+}
+
+source_definition definition_of(const normal_source& laws) {
+  return {.traits = {.unbounded = true},
+          .check = [&](const arms& candidates) { check_normal_laws(laws, candidates.size()); },
+          .make_sampler = [&](const auto&... /*context*/) { return sampler_for(laws); },
+          .true_means = [&] { return laws.means; }};
 }
 
 } // namespace topcut

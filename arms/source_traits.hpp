@@ -6,12 +6,15 @@
 #include <topcut/rewards.hpp>
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace topcut {
 
 struct source_traits {
   bool paid = false;      ///< A program, a person or a function gives the values, so each pull has a price.
+  bool program = false;   ///< A command or a server gives them.
+  bool function = false;  ///< A function of the application's gives them.
   bool resampled = false; ///< The values are drawn again from recorded ones.
   bool manual = false;    ///< The values come in through `ask` and `tell`.
   bool totals = false;    ///< A person gives each round's sums, and not its values.
@@ -36,5 +39,8 @@ const std::vector<std::vector<double>>* possible_values(const source& values);
 
 /// The model that a source's values are known to follow.
 std::optional<rewards> implied_rewards(const source& values);
+
+/// A line for a shell that makes this pull, if a program makes the pulls.
+std::optional<std::string> shell_line_for(const arms& candidates, const pull& which);
 
 } // namespace topcut

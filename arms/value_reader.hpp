@@ -4,9 +4,14 @@
 
 namespace topcut {
 
-/// Finds a pull's value in a command's output. If there is none, it gives the end of the sentence "The
-/// program ...".
-using value_reader = std::function<std::variant<double, std::string>(std::string_view)>;
+/// What a command's output holds. A pull that has no value may still have a cost.
+struct output_reading {
+  record given{};
+  std::string complaint{}; ///< If the value is NaN, the end of the sentence "The program ...".
+};
+
+/// Finds a pull's record in a command's output. Throws `bad_record`.
+using value_reader = std::function<output_reading(std::string_view)>;
 
 /// Throws `error` for a pattern that is not valid.
 value_reader make_value_reader(const program_source& program);

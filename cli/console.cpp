@@ -3,7 +3,9 @@
 #include "cli/output.hpp"
 
 #include <topcut/report.hpp>
+#include <topcut/suspend.hpp>
 
+#include <chrono>
 #include <csignal>
 #include <iostream>
 #include <set>
@@ -13,6 +15,36 @@
 #include <unistd.h>
 
 namespace topcut::cli {
+namespace {
+
+sigset_t awaited_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGTSTP})
+    sigaddset(&signals, signal);
+  // A blocked signal would arrive even though `nohup` has had it ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+    std::signal(SIGHUP, SIG_DFL);
+    sigaddset(&signals, SIGHUP);
+  }
+  return signals;
+}
+
+void handle_signals(sigset_t awaited, std::stop_source source) {
+  const auto await_request_to_end = [&] {
+    for (int signal = 0; sigwait(&awaited, &signal) == 0 && signal == SIGTSTP;)
+      suspend_with_programs();
+  };
+  await_request_to_end();
+  source.request_stop();
+  // Tools such as `timeout` send one request twice, to the process and to its group.
+  const auto first = std::chrono::steady_clock::now();
+  while (std::chrono::steady_clock::now() - first < std::chrono::milliseconds(300))
+    await_request_to_end();
+  _exit(exit_interrupted);
+}
+
+} // namespace
 
 void say(const std::string& text) {
   show_progress("");
@@ -37,27 +69,12 @@ void show_progress(const std::string& text) {
 
 std::stop_token interruption() {
   static const std::stop_token token = [] {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    // A blocked signal would arrive even though `nohup` has had it ignored.
-    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
-      std::signal(SIGHUP, SIG_DFL);
-      sigaddset(&signals, SIGHUP);
-    }
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    const sigset_t awaited = awaited_signals();
+    sigset_t blocked = awaited;
+    sigaddset(&blocked, SIGCONT); // It stays pending, which tells the slots that there was a pause.
+    pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
     const std::stop_source source;
-    std::thread([signals, own = source]() mutable {
-      int signal = 0;
-      sigwait(&signals, &signal);
-      own.request_stop();
-      // Tools such as `timeout` send one request twice, to the process and to its group.
-      const auto first = std::chrono::steady_clock::now();
-      while (std::chrono::steady_clock::now() - first < std::chrono::milliseconds(300))
-        sigwait(&signals, &signal);
-      _exit(exit_interrupted);
-    }).detach();
+    std::thread(handle_signals, awaited, source).detach();
     return source.get_token();
   }();
   return token;

@@ -17,7 +17,7 @@ void say_once(const std::string& text);
 void show_progress(const std::string& text);
 
 /// From the first call on, Ctrl-C, SIGTERM and SIGHUP request this stop, and a second one ends the program.
-/// Call it before any other thread is started.
+/// Ctrl-Z also pauses the programs. Call it before any other thread is started.
 std::stop_token interruption();
 
 } // namespace topcut::cli
