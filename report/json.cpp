@@ -34,9 +34,9 @@ void write_complexity(json_writer& json, const std::optional<complexity>& measur
 }
 
 void write_correlation(json_writer& json, const result& found) {
-  const auto& [mean, pairs, search_exact] = *found.correlation;
-  json.member("correlation", pairs.empty() ? std::nullopt : std::optional(mean));
-  json.member("search_exact", search_exact);
+  const auto& pairs = found.correlation->pairs;
+  json.member("correlation", pairs.empty() ? std::nullopt : std::optional(found.correlation->mean));
+  json.member("search_exact", found.correlation->search_exact);
   json.key("pairs").objects(pairs, [&](const pair_estimate& pair) {
     json.member("first", found.name(pair.first));
     json.member("second", found.name(pair.second));
