@@ -18,8 +18,8 @@ set_target_properties(topcut PROPERTIES VERSION ${PROJECT_VERSION}
                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_options(topcut PRIVATE LINKER:-Bsymbolic-functions)
 
-topcut_part(stats Boost::headers Eigen3::Eigen)
-topcut_part(text)
+topcut_part(stats Boost::headers Eigen3::Eigen Random123::Random123)
+topcut_part(text ICU::uc ICU::i18n)
 topcut_part(protocols Eigen3::Eigen)
 topcut_part(engine)
 topcut_part(arms Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,5 +1,6 @@
 #include "config/families.hpp"
 
+#include "config/key_table.hpp"
 #include "config/keys.hpp"
 #include "stats/numbers.hpp"
 #include "stats/stream.hpp"
@@ -120,9 +121,10 @@ std::vector<double> hard_means(const setting& keys, std::size_t count, const opt
 }
 
 std::vector<double> family_means(const setting& keys, const options& options) {
-  std::vector<std::string> names;
-  std::ranges::transform(family_forms(), std::back_inserter(names), &key_form::name);
-  const auto& [name, own_keys] = family_forms()[keys.find("family")->choice(names)];
+  const std::string name =
+      family_names.at(keys.find("family")->choice({family_names.begin(), family_names.end()}));
+  auto own_keys = key_names(key_section::family, name);
+  std::erase(own_keys, "family");
   for (const setting& entry : keys.children())
     if (entry.key != "family" && !is_listed(entry.key, own_keys))
       entry.fail(fmt::format("The family `{}` has no key `{}`. It takes: {}.", name, entry.key,

@@ -1,12 +1,10 @@
 #include "config/input.hpp"
 
-#include "stats/numbers.hpp"
-#include "text/reading.hpp"
+#include "text/unicode.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
 
-#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
 
 #include <charconv>
@@ -80,47 +78,6 @@ std::string plain_text(std::string bytes, const std::string& name) {
     throw error(fmt::format("{}:{}: The line is longer than the limit of {} MiB.", name, line_at(*start),
                             limits::line_bytes >> 20U));
   return bytes;
-}
-
-std::size_t utf8_length(std::string_view bytes) {
-  namespace utf = boost::locale::utf;
-  const char* const end = bytes.data() + bytes.size();
-  for (const char* next = bytes.data(); next != end;) {
-    const char* const start = next;
-    const utf::code_point letter = utf::utf_traits<char>::decode(next, end);
-    if (letter == 0 || letter == utf::illegal || letter == utf::incomplete)
-      return static_cast<std::size_t>(start - bytes.data());
-  }
-  return bytes.size();
-}
-
-std::optional<std::uint64_t> parse_count(std::string_view text) {
-  std::uint64_t count = 0;
-  const char* const first = text.data();
-  const char* const last = first + text.size();
-  if (const auto [end, failure] = std::from_chars(first, last, count); failure == std::errc{} && end == last)
-    return count;
-  const auto value = parse_number(text);
-  if (!value || *value < 0 || *value >= real(most_pulls) || *value != std::floor(*value) ||
-      may_group_thousands(text, '.'))
-    return std::nullopt;
-  return static_cast<std::uint64_t>(*value);
-}
-
-bool may_group_thousands(std::string_view text, char mark) {
-  if (text.starts_with('-') || text.starts_with('+'))
-    text.remove_prefix(1);
-  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-  return text.size() >= 5 && text.size() <= 7 && text[text.size() - 4] == mark && text.front() != '0' &&
-         std::ranges::count_if(text, is_digit) == std::ssize(text) - 1;
-}
-
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower)
-    if (letter >= 'A' && letter <= 'Z')
-      letter = static_cast<char>(letter - 'A' + 'a');
-  return lower;
 }
 
 } // namespace topcut

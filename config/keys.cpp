@@ -1,89 +1,115 @@
 #include "config/keys.hpp"
 
-#include <topcut/scenario.hpp>
+#include "config/key_table.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 namespace topcut {
 namespace {
 
-std::vector<std::string> key_names(bool under_pull) {
-  std::vector<std::string> names;
-  for (const scenario_key& key : scenario_keys())
-    if (key.under_pull == under_pull)
-      names.push_back(key.name);
-  return names;
+/// A visitor of the table that adds each key to `keys`.
+auto describe_into(std::vector<described_key>& keys) {
+  return [&keys](const table_key& key, auto /*member*/, const value_rules& rules) {
+    std::istringstream forms(key.beside);
+    if (key.summary != nullptr)
+      keys.push_back({key.name, key.summary, {std::istream_iterator<std::string>(forms), {}}, rules});
+  };
+}
+
+template <class Owner>
+void read_members(const setting& map, Owner& owner) {
+  const Owner defaults{};
+  for_each_member<Owner>([&](const table_key& key, auto member, const auto& reader) {
+    if (const setting* value = map.find(key.name))
+      owner.*member = reader.read(*value);
+    else
+      owner.*member = defaults.*member;
+  });
+}
+
+template <class Value>
+void check_range(const char* key, const Value& value, const number_range& range) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    // A long double holds every count exactly.
+    const auto number = static_cast<long double>(value);
+    if ((range.takes_least ? number >= range.least : number > range.least) &&
+        (range.takes_most ? number <= range.most : number < range.most))
+      return;
+    const std::string bounds =
+        range.takes_least && range.takes_most
+            ? fmt::format("from {} to {}", range.least, range.most)
+            : fmt::format("{} {} and {} {}", range.takes_least ? "of at least" : "above", range.least,
+                          range.takes_most ? "up to" : "below", range.most);
+    throw error(key, fmt::format("`{}` is {}. Choose a number {}{}.", key, value, bounds,
+                                 range.example != nullptr ? std::string(", such as ") + range.example : ""));
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value)
+      check_range(key, *value, range);
+  } else if constexpr (std::ranges::range<Value>) {
+    for (const auto& each : value)
+      check_range(key, each, range);
+  }
+}
+
+template <class Owner>
+void check_members(const Owner& owner) {
+  for_each_member<Owner>([&](const table_key& key, auto member, const value_rules& rules) {
+    if (rules.range)
+      check_range(key.name, owner.*member, *rules.range);
+  });
 }
 
 } // namespace
 
+const std::vector<described_key>& keys_in(key_section section) {
+  static const auto sections = [] {
+    std::array<std::vector<described_key>, 4> keys;
+    auto& [top, pull, study, family] = keys;
+    for_each_top_key(describe_into(top));
+    for_each_pull_key(describe_into(pull));
+    for_each_study_key(describe_into(study));
+    for_each_family_key(describe_into(family));
+    return keys;
+  }();
+  return sections.at(static_cast<std::size_t>(section));
+}
+
 const std::vector<scenario_key>& scenario_keys() {
-  static const std::vector<scenario_key> keys{
-      {"top", "Find the m best arms"},
-      {"select", "Find the m-th best arm"},
-      {"correlated", "Find the h most correlated arms"},
-      {"goal", "maximize or minimize"},
-      {"confidence", "Stop once the answer is certified at this level, such as 0.95 or 95%"},
-      {"tolerance", "Arms this close to the cut may fall on either side; 2% is relative"},
-      {"budget", "The most pulls in all"},
-      {"time", "The most pulls for each agent"},
-      {"rounds", "The most rounds"},
-      {"agents", "How many agents share each round (default 64)"},
-      {"seed", "Makes the run repeatable (default: drawn afresh)"},
-      {"protocol", "auto, a name from `topcut protocols`, or {name: ..., its options}"},
-      {"rewards", "What a certificate may assume: binary, normal or {min: ..., max: ...}"},
-      {.name = "paired", .summary = "Pull j of every arm shares a seed", .is_switch = true},
-      {.name = "best_effort", .summary = "Allow a budget below one pull for each arm", .is_switch = true},
-      {"claim", "With items: auto, items (these items' values) or population (what they are drawn from)"},
-      {"average", "Which mean is compared: arithmetic or geometric"},
-      {"arms", "A CSV file, a list, {grid: ...}, {family: ...} or {command: ...}"},
-      {"items", "What the arms are scored on: a CSV file, a list or a count"},
-      {"pull", "Where values come from: bernoulli, normal, manual or a map"},
-      {"study", "The trials and the sweep of `topcut study`"},
-      {"command", "A program that is run once for each pull", true},
-      {"server", "A long-lived program that answers lines of JSON", true},
-      {"replay", "A CSV file of recorded values", true},
-      {"correlation", "A CSV file with the correlation matrix of simulated arms", true},
-      {"manual", "Measure elsewhere, and tell the values or totals", true},
-      {"layout", "Of a replayed table: long, or wide for a column per arm", true},
-      {"value", "Of a command: last_line, wall_time, cpu_time, {regex: ...} or {json: ...}", true},
-      {"timeout", "The most seconds for one pull", true},
-      {"retries", "Further tries of a failed pull (default 0)", true},
-      {"on_failure", "stop, or a number to record for a failed pull", true},
-      {"warmup", "Unmeasured runs of each arm before it is timed (default 1)", true}};
-  return keys;
+  static const auto flags = [] {
+    std::vector<scenario_key> keys;
+    for (const key_section section : {key_section::top, key_section::pull})
+      for (const described_key& key : keys_in(section))
+        keys.push_back(
+            {key.name, key.summary, section == key_section::pull, key.rules.flag == flag_form::boolean});
+    return keys;
+  }();
+  return flags;
 }
 
-std::vector<std::string> top_keys() {
-  return key_names(false);
+std::vector<std::string> key_names(key_section section, std::string_view form) {
+  std::vector<std::string> names;
+  for (const described_key& key : keys_in(section))
+    if (form.empty() || is_listed(form, key.beside))
+      names.push_back(key.name);
+  return names;
 }
 
-std::vector<std::string> pull_keys() {
-  return key_names(true);
+bool is_pull_form(std::string_view name) {
+  return std::ranges::any_of(keys_in(key_section::pull), [&](const described_key& key) {
+    return key.name == name && key.beside.empty();
+  });
 }
 
-const std::vector<std::string>& study_keys() {
-  static const std::vector<std::string> keys{"trials", "success", "truth", "sweep"};
-  return keys;
-}
-
-const std::vector<key_form>& pull_forms() {
-  static const std::vector<key_form> forms{
-      {"command", {"value", "timeout", "retries", "on_failure", "warmup"}},
-      {"server", {"timeout", "retries", "on_failure"}},
-      {"replay", {"layout"}},
-      {"correlation"},
-      {"manual"}};
-  return forms;
-}
-
-const std::vector<key_form>& family_forms() {
-  static const std::vector<key_form> forms{{"linear", {"count", "sd", "high", "low"}},
-                                           {"polynomial", {"count", "sd", "high", "low", "power"}},
-                                           {"power_law", {"count", "sd", "high", "power"}},
-                                           {"two_level", {"count", "sd", "high", "low", "gap", "leaders"}},
-                                           {"hard", {"count", "sd", "center", "gap", "base_size", "seed"}}};
-  return forms;
+flag_form flag_form_of(std::string_view name) {
+  for (const key_section section : {key_section::top, key_section::pull})
+    for (const described_key& key : keys_in(section))
+      if (key.name == name)
+        return key.rules.flag;
+  return flag_form::yaml;
 }
 
 bool is_listed(std::string_view key, const std::vector<std::string>& keys) {
@@ -97,6 +123,42 @@ std::vector<std::string> rivals_of(const std::string& key) {
     if (is_listed(key, group))
       return group;
   return {key};
+}
+
+void read_keys(const setting& map, options& options) {
+  read_members(map, options);
+}
+
+void read_keys(const setting& map, program_source& program) {
+  read_members(map, program);
+}
+
+void read_keys(const setting& map, study_plan& study) {
+  map.allow(key_names(key_section::study));
+  read_members(map, study);
+}
+
+void check_keys(const options& options, const source& values) {
+  check_members(options);
+  if (const auto* program = std::get_if<program_source>(&values))
+    check_members(*program);
+  if (const auto* function = std::get_if<function_source>(&values))
+    check_members(program_source{.retries = function->retries});
+  if (options.relative_tolerance && options.correlated)
+    throw error("tolerance", "The tolerance of `correlated` is a difference of correlations, such as 0.02.");
+  if (!options.time)
+    return;
+  if (options.budget)
+    throw error("time", "`budget` counts all pulls and `time` those of one agent. Give only one of them.");
+  if (!options.agents)
+    throw error("time", "`time` counts the pulls of one agent, so it needs `agents`. Add that, or give a "
+                        "`budget`. For elapsed time, give a `deadline` such as 60s.");
+  const pull_count most_per_agent = most_pulls / *options.agents;
+  check_range("time", *options.time, {.least = 1, .most = real(most_per_agent)});
+}
+
+void check_keys(const study_plan& study) {
+  check_members(study);
 }
 
 } // namespace topcut

@@ -27,6 +27,12 @@ void remove_entries(setting& map, const Test& unwanted) {
   map.parts = std::make_shared<const std::vector<setting>>(std::move(kept));
 }
 
+/// A key that is null counts as absent.
+void remove_nulls(setting& map, key_section section) {
+  const auto known = key_names(section);
+  remove_entries(map, [&](const std::string& key) { return is_listed(key, known) && map.find(key)->null; });
+}
+
 void put_entry(setting& map, setting entry) {
   std::vector<setting> entries(map.children().begin(), map.children().end());
   const auto old = std::ranges::find(entries, entry.key, &setting::key);
@@ -65,17 +71,17 @@ void set_at(setting& map, std::span<const std::string> path, setting change) {
 /// A new form of `pull` keeps only those keys of the old one that it takes too.
 void remove_rivals(setting& root, const setting& change) {
   const auto path = key_path(change.key);
-  const auto form = std::ranges::find(pull_forms(), path.back(), &key_form::name);
   if (path.size() == 1) {
     const auto rivals = rivals_of(path.front());
     remove_entries(root, [&](const std::string& key) { return is_listed(key, rivals); });
   } else if (const setting* old = root.find("pull");
-             old != nullptr && path.front() == "pull" && form != pull_forms().end()) {
+             old != nullptr && path.front() == "pull" && is_pull_form(path.back())) {
     setting pull = empty_map_at(change, "pull");
     pull.parts = old->is_map() ? old->parts : nullptr;
-    const auto known = pull_keys();
-    remove_entries(
-        pull, [&](const std::string& key) { return is_listed(key, known) && !is_listed(key, form->keys); });
+    const auto known = key_names(key_section::pull);
+    const auto kept = key_names(key_section::pull, path.back());
+    remove_entries(pull,
+                   [&](const std::string& key) { return is_listed(key, known) && !is_listed(key, kept); });
     put_entry(root, std::move(pull));
   }
 }
@@ -83,7 +89,7 @@ void remove_rivals(setting& root, const setting& change) {
 } // namespace
 
 std::vector<std::string> key_path(const std::string& name) {
-  if (is_listed(name, pull_keys()))
+  if (is_listed(name, key_names(key_section::pull)))
     return {"pull", name};
   std::vector<std::string> path(1);
   for (const char letter : name)
@@ -99,9 +105,10 @@ setting flag_value(std::string name, const std::string& text) {
   std::ranges::replace(flag.name, '_', '-');
   std::ranges::replace(name, '-', '_');
   const std::string_view start = trimmed(text).substr(0, 1);
-  const bool is_path = is_listed(name, {"replay", "correlation"}) ||
-                       (is_listed(name, {"arms", "items"}) && start != "[" && start != "{");
-  if (!is_path && !is_listed(name, {"command", "server"}))
+  const flag_form form = flag_form_of(name);
+  const bool is_path =
+      form == flag_form::path || (form == flag_form::path_or_yaml && start != "[" && start != "{");
+  if (!is_path && form != flag_form::text)
     return parse_yaml(text, flag, name);
   return {.key = name,
           .text = is_path ? text : plain_text(text, flag.name),
@@ -117,9 +124,14 @@ setting overridden(setting root, const std::vector<setting>& changes) {
   }
   for (const auto& [path, change] : by_path)
     set_at(root, path, change);
-  remove_entries(root, [&, known = top_keys()](const std::string& key) {
-    return is_listed(key, known) && root.find(key)->null;
-  });
+  remove_nulls(root, key_section::top);
+  for (const auto& [name, section] :
+       {std::pair("pull", key_section::pull), std::pair("study", key_section::study)})
+    if (const setting* old = root.find(name); old != nullptr && old->is_map()) {
+      setting map = *old;
+      remove_nulls(map, section);
+      put_entry(root, std::move(map));
+    }
   return root;
 }
 

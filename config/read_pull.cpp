@@ -58,55 +58,15 @@ source source_named(const setting& pull, const listings& listed) {
 
 /// The entry that says which form `pull` has, once all others are known to go with it.
 const setting& form_entry(const setting& pull) {
-  pull.allow(pull_keys());
-  for (const key_form& form : pull_forms()) {
-    const setting* chosen = pull.find(form.name);
-    if (chosen == nullptr)
-      continue;
-    for (const setting& entry : pull.children())
-      if (&entry != chosen && !is_listed(entry.key, form.keys))
-        entry.fail(fmt::format("`{}` does not go with `{}`. Remove one of them.", entry.key, form.name));
-    return *chosen;
-  }
-  pull.fail("`pull` needs one of `command`, `server`, `replay`, `correlation` and `manual`.");
-}
-
-void read_value_form(const setting& value, program_source& program) {
-  constexpr std::array plain_forms{value_form::last_line, value_form::wall_time, value_form::cpu_time};
-  if (!value.is_map()) {
-    program.value = plain_forms.at(value.choice({"last_line", "wall_time", "cpu_time"}));
-    return;
-  }
-  value.allow({"regex", "json"});
-  if (value.children().size() != 1)
-    value.fail("`value` takes exactly one of `regex` and `json`.");
-  const setting& pattern = value.children().front();
-  program.value = pattern.key == "regex" ? value_form::regex : value_form::json;
-  program.pattern = pattern.word();
-}
-
-program_source read_program(const setting& pull, const setting& command) {
-  program_source program{
-      .server = command.key == "server", .words = command_words(command), .folder = command.folder()};
-  if (const setting* value = pull.find("value"))
-    read_value_form(*value, program);
-  if (const setting* timeout = pull.find("timeout"); timeout != nullptr && !timeout->null) {
-    program.timeout_seconds = parse_number(timeout->text);
-    if (!(program.timeout_seconds > 0 && program.timeout_seconds <= limits::timeout_seconds))
-      timeout->refuse(fmt::format("Give a number of seconds above 0 and up to {}, with no unit.",
-                                  limits::timeout_seconds));
-  }
-  if (const setting* retries = pull.find("retries"))
-    program.retries = retries->count(0, limits::repeats);
-  if (const setting* warmup = pull.find("warmup"))
-    program.warmup = warmup->count(0, limits::repeats);
-  if (const setting* failure = pull.find("on_failure");
-      failure != nullptr && !same_word(failure->text, "stop")) {
-    program.on_failure = parse_number(failure->text);
-    if (!program.on_failure)
-      failure->refuse("Choose stop, or a number to record in place of the value.");
-  }
-  return program;
+  pull.allow(key_names(key_section::pull));
+  const auto entries = pull.children();
+  const auto form = std::ranges::find_if(entries, is_pull_form, &setting::key);
+  if (form == entries.end())
+    pull.fail("`pull` needs one of `command`, `server`, `replay`, `correlation` and `manual`.");
+  for (const setting& entry : entries)
+    if (&entry != &*form && !is_listed(entry.key, key_names(key_section::pull, form->key)))
+      entry.fail(fmt::format("`{}` does not go with `{}`. Remove one of them.", entry.key, form->key));
+  return *form;
 }
 
 } // namespace
@@ -126,7 +86,10 @@ source read_pull(const setting& pull, listings& listed, const options& options) 
   listed_arms(pull, listed);
   if (form.key == "manual")
     return manual_source{.totals = form.choice({"values", "totals"}) == 1};
-  return read_program(pull, form);
+  program_source program{
+      .server = form.key == "server", .words = command_words(form), .folder = form.folder()};
+  read_keys(pull, program);
+  return program;
 }
 
 } // namespace topcut

@@ -1,7 +1,6 @@
 #include "config/input.hpp"
 #include "config/keys.hpp"
 #include "config/overrides.hpp"
-#include "config/read_options.hpp"
 #include "config/read_pull.hpp"
 #include "config/yaml.hpp"
 
@@ -42,10 +41,10 @@ const setting* entry_at(const setting& root, const std::string& name) {
 }
 
 void check_top_keys(const setting& root) {
-  for (const std::string& key : pull_keys())
+  for (const std::string& key : key_names(key_section::pull))
     if (const setting* entry = root.find(key))
       entry->fail(fmt::format("`{0}` belongs under `pull`. Write `pull: {{{0}: ...}}`.", key));
-  root.allow(top_keys());
+  root.allow(key_names(key_section::top));
 }
 
 setting with_flags(const setting& root, const key_values& flags) {
@@ -75,8 +74,9 @@ bool contend(const std::string& first, const std::string& second) {
 
 /// The study of `root`. A flag pins its key, which is then no longer swept.
 study_plan study_of(const setting& root, const key_values& flags) {
-  const setting* study = root.find("study");
-  study_plan plan = study != nullptr ? read_study(*study) : study_plan{};
+  study_plan plan;
+  if (const setting* study = root.find("study"))
+    read_keys(*study, plan);
   for (const auto& [name, text] : flags)
     std::erase_if(plan.sweep,
                   [key = flag_value(name, text).key](const auto& axis) { return contend(key, axis.first); });
@@ -104,7 +104,7 @@ std::map<std::string, std::string> places_of(const setting& root) {
     for (const setting& entry : pull->children()) {
       places[entry.key] = entry.place();
       // Flags such as --timeout also build `pull`, but its faults lie with its form.
-      if (std::ranges::find(pull_forms(), entry.key, &key_form::name) != pull_forms().end())
+      if (is_pull_form(entry.key))
         places["pull"] = entry.place();
     }
   if (const setting* study = root.find("study"))
@@ -155,12 +155,13 @@ scenario interpreted(scenario given) {
   root = with_settings(root, given.settings);
   root = with_settings(root, first_swept_values(root, given.study));
   check_top_keys(root);
-  given.options = read_options(root, std::move(given.options));
+  read_keys(root, given.options);
   read_candidates(root, given.options, given.arms);
   check_goal_is_stated(root);
   given.places = places_of(root);
   given.files = {given.file};
   add_named_files(root, given.files);
+  given.files.insert(given.files.end(), given.options.reuse.begin(), given.options.reuse.end());
   return given;
 }
 

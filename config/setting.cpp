@@ -1,6 +1,5 @@
 #include "config/setting.hpp"
 
-#include "config/input.hpp"
 #include "text/nearest.hpp"
 #include "text/reading.hpp"
 
@@ -12,6 +11,11 @@
 #include <filesystem>
 
 namespace topcut {
+
+std::string suggestion_or_list(std::string_view key, const std::vector<std::string>& keys) {
+  const std::string close = suggestion(key, keys);
+  return close.empty() ? fmt::format(" The keys are: {}.", fmt::join(keys, ", ")) : close;
+}
 
 const setting* setting::find(std::string_view name) const {
   const auto entries = children();
@@ -31,8 +35,8 @@ void setting::allow(const std::vector<std::string>& keys) const {
     refuse(fmt::format("Give a map, whose keys can be: {}.", fmt::join(keys, ", ")));
   for (const setting& entry : children())
     if (std::ranges::find(keys, entry.key) == keys.end())
-      entry.fail(fmt::format("There is no key `{}`{}. Did you mean `{}`?", entry.key,
-                             key.empty() ? "" : " under `" + key + '`', nearest(entry.key, keys)));
+      entry.fail(fmt::format("There is no key `{}`{}.{}", entry.key,
+                             key.empty() ? "" : " under `" + key + '`', suggestion_or_list(entry.key, keys)));
 }
 
 std::string setting::place() const {

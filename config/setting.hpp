@@ -20,9 +20,10 @@ struct setting {
   enum class form { text, list, map };
 
   form shape = form::text;
-  std::string key{};  ///< An element of a list has the key of the list.
-  std::string text{}; ///< As it was written, whatever type YAML would give it.
-  bool null = false;  ///< It is `null` or `~`, unquoted.
+  std::string key{};   ///< An element of a list has the key of the list.
+  std::string text{};  ///< As it was written, whatever type YAML would give it.
+  bool null = false;   ///< It is `null` or `~`, unquoted.
+  bool quoted = false; ///< It is text, whatever it looks like.
   std::shared_ptr<const std::vector<setting>> parts{}; ///< Shared, so that an alias copies nothing.
   std::shared_ptr<const origin> source{};
   std::size_t line = 0;
@@ -33,6 +34,9 @@ struct setting {
 
   /// The elements of a list, or the entries of a map.
   std::span<const setting> children() const { return parts ? std::span(*parts) : std::span<const setting>(); }
+
+  /// The elements of a list, or else this value alone.
+  std::span<const setting> elements() const { return is_list() ? children() : std::span(this, 1); }
 
   /// An entry of a map, or null.
   const setting* find(std::string_view name) const;
@@ -65,5 +69,8 @@ struct setting {
   /// The absolute folder in which its programs start.
   std::string folder() const;
 };
+
+/// The sentence that follows "There is no such key."
+std::string suggestion_or_list(std::string_view key, const std::vector<std::string>& keys);
 
 } // namespace topcut

@@ -1,6 +1,7 @@
 #include "config/yaml.hpp"
 
 #include "config/input.hpp"
+#include "config/yaml_escapes.hpp"
 
 #include <topcut/limits.hpp>
 
@@ -11,9 +12,11 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 namespace topcut {
 namespace {
@@ -42,16 +45,17 @@ public:
     const std::string_view rest = text_.substr(std::min(text_.size(), static_cast<std::size_t>(mark.pos)), 5);
     const std::string word(rest.substr(0, rest.find_first_of(expects_key() ? ": \t\n,]}" : " \t\n,]}")));
     const bool spelled = YAML::IsNullString(word);
-    add_text(mark, anchor, spelled ? word : "", spelled && !word.empty());
+    add_text(mark, anchor, {.text = spelled ? word : "", .null = spelled && !word.empty()});
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    if (utf8_length(value) < value.size())
-      at(mark).fail("An escape here gives a NUL or a byte that is not UTF-8. Write the character itself.");
+    const std::string text = with_escapes_mended(value);
+    if (text.find('\0') != std::string::npos)
+      at(mark).fail("An escape here gives a NUL, which no program can be given. Remove it.");
     if (tag.size() > 1 && tag.starts_with('!'))
       at(mark).fail(fmt::format("YAML takes `{}` for a tag. Put the value in quotes.", tag));
-    add_text(mark, anchor, value, false);
+    add_text(mark, anchor, {.text = text, .quoted = tag == "!" || tag.ends_with(":str")});
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -96,6 +100,7 @@ private:
     std::vector<setting> children{};
     std::optional<setting> key{}; ///< One that waits for its value.
     std::map<std::string, std::size_t> key_lines{};
+    std::optional<setting> merged{}; ///< The value of `<<`.
   };
 
   bool expects_key() const {
@@ -122,10 +127,10 @@ private:
                       limits::yaml_nodes, limits::yaml_expanded_bytes >> 20U));
   }
 
-  void add_text(const YAML::Mark& mark, YAML::anchor_t anchor, const std::string& text, bool null) {
-    measured scalar{at(mark), {.bytes = text.size()}};
-    scalar.value.text = text;
-    scalar.value.null = null;
+  void add_text(const YAML::Mark& mark, YAML::anchor_t anchor, const setting& value) {
+    measured scalar{value, {.bytes = value.text.size()}};
+    scalar.value.source = root_.source;
+    scalar.value.line = at(mark).line;
     charge(mark, scalar.size);
     add(std::move(scalar), anchor);
   }
@@ -141,6 +146,7 @@ private:
   void close() {
     collection last = std::move(open_.back());
     open_.pop_back();
+    add_merged_entries(last);
     last.whole.value.parts = std::make_shared<const std::vector<setting>>(std::move(last.children));
     add(std::move(last.whole), last.anchor);
   }
@@ -164,9 +170,25 @@ private:
       take_key(parent, std::move(part.value));
       return;
     }
-    if (parent.key)
-      part.value.line = std::exchange(parent.key, std::nullopt)->line;
-    parent.children.push_back(std::move(part.value));
+    const auto key = std::exchange(parent.key, std::nullopt);
+    part.value.line = key ? key->line : part.value.line;
+    if (key && key->text == "<<" && !key->quoted)
+      parent.merged = std::move(part.value);
+    else
+      parent.children.push_back(std::move(part.value));
+  }
+
+  /// A map's own keys come before merged ones, and an earlier merged map before a later one.
+  static void add_merged_entries(collection& map) {
+    if (!map.merged)
+      return;
+    for (const setting& other : map.merged->elements()) {
+      if (!other.is_map())
+        other.refuse("It merges a map, or a list of maps, such as `<<: *defaults`.");
+      for (const setting& entry : other.children())
+        if (map.key_lines.emplace(entry.key, entry.line).second)
+          map.children.push_back(entry);
+    }
   }
 
   static void take_key(collection& map, setting key) {
@@ -193,7 +215,7 @@ void emit_setting(YAML::Emitter& out, const setting& value) {
   if (value.null) {
     out << YAML::Null;
   } else if (value.is_text()) {
-    out << value.text;
+    out << (value.quoted ? YAML::DoubleQuoted : YAML::Auto) << value.text;
   } else {
     out << YAML::Flow << (value.is_map() ? YAML::BeginMap : YAML::BeginSeq);
     for (const setting& child : value.children()) {
@@ -215,7 +237,7 @@ setting parse_yaml(std::string bytes, const origin& source, const std::string& k
         fmt::format("The YAML is larger than the limit of {} MiB.", limits::yaml_bytes >> 20U));
   try {
     // yaml-cpp overlooks a quote that is never closed if the text ends with a line break.
-    std::istringstream input(text.ends_with('\n') ? text + '#' : text);
+    std::istringstream input(with_pairs_hidden(text) + (text.ends_with('\n') ? "#" : ""));
     YAML::Parser parser(input);
     while (parser.HandleNextDocument(builder)) {
     }

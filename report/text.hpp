@@ -1,28 +1,12 @@
 #pragma once
 
-// Users' text on its way out.
-
-#include <topcut/tally.hpp>
-
-#include <optional>
-#include <string>
-#include <string_view>
+#include "text/display.hpp"
+#include "text/reading.hpp"
 
 namespace topcut::reporting {
 
-/// Like `for_terminal`, with line breaks made visible too. The result is valid UTF-8.
-std::string one_line(std::string_view text);
+using topcut::clipped, topcut::counted, topcut::display_width, topcut::one_line;
 
-/// `one_line`, cut to `most` columns with an ellipsis.
-std::string clipped(std::string_view text, std::size_t most);
-
-/// The columns that valid UTF-8 takes on a terminal.
-std::size_t display_width(std::string_view text);
-
-/// "1 arm" or "1,200 arms".
-std::string counted(pull_count count, std::string_view noun);
-
-/// The finite decimal number that is the whole of `text`.
-std::optional<double> plain_number(std::string_view text);
+inline constexpr auto plain_number = parse_number;
 
 } // namespace topcut::reporting

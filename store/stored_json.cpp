@@ -1,8 +1,14 @@
 #include "store/stored_json.hpp"
 
+#include "config/key_table.hpp"
 #include "stats/numbers.hpp"
+#include "text/spellings.hpp"
 
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -12,47 +18,31 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
+template <topcut::spelled_enum Enum>
+struct nlohmann::adl_serializer<Enum> {
+  static void to_json(json& out, Enum value) { out = topcut::spelling(value); }
+  static void from_json(const json& in, Enum& value) {
+    const auto& known = topcut::spellings<Enum>;
+    const auto* const match = std::ranges::find(known, in.get<std::string>());
+    if (match == known.end())
+      throw std::runtime_error(in.dump() + " is no known word");
+    value = static_cast<Enum>(match - known.begin());
+  }
+};
+
 namespace topcut {
 
 using nlohmann::json;
-
-// NOLINTBEGIN(modernize-avoid-c-arrays, modernize-type-traits): these are the macros' own.
-NLOHMANN_JSON_SERIALIZE_ENUM(goal, {{goal::maximize, "maximize"}, {goal::minimize, "minimize"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(reward_model, {{reward_model::binary, "binary"},
-                                            {reward_model::bounded, "bounded"},
-                                            {reward_model::normal, "normal"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(value_form, {{value_form::last_line, "last_line"},
-                                          {value_form::regex, "regex"},
-                                          {value_form::json, "json"},
-                                          {value_form::wall_time, "wall_time"},
-                                          {value_form::cpu_time, "cpu_time"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(task_kind, {{task_kind::top, "top"},
-                                         {task_kind::select, "select"},
-                                         {task_kind::correlated, "correlated"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(status, {{status::uncertified, "uncertified"},
-                                      {status::certified, "certified"},
-                                      {status::exact, "exact"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(claim, {{claim::automatic, "auto"},
-                                     {claim::items, "items"},
-                                     {claim::population, "population"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(average,
-                             {{average::arithmetic, "arithmetic"}, {average::geometric, "geometric"}})
-// NOLINTEND(modernize-avoid-c-arrays, modernize-type-traits)
 
 // A key that a later version adds takes its default in an older file.
 #define TOPCUT_STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
 TOPCUT_STORED(rewards, model, min, max)
 TOPCUT_STORED(protocol_choice, name, settings)
-TOPCUT_STORED(options, top, select, correlated, goal, confidence, tolerance, relative_tolerance, budget, time,
-              rounds, agents, seed, protocol, rewards, paired, best_effort, claim, average, max_cost,
-              deadline_seconds, reuse, force_reuse)
 TOPCUT_STORED(bernoulli_source, means)
 TOPCUT_STORED(normal_source, means, sds)
 TOPCUT_STORED(correlation_source, matrix)
 TOPCUT_STORED(replay_source, values, counts)
-TOPCUT_STORED(program_source, server, words, folder, value, pattern, timeout_seconds, retries, on_failure,
-              warmup, setup, prepare, ok_exit_codes, json_input)
 TOPCUT_STORED(function_source, retries, on_failure)
 TOPCUT_STORED(manual_source, totals)
 TOPCUT_STORED(guarantee, confidence, tolerance, relative, assumes, unseen_spike_share, unconditional)
@@ -65,6 +55,34 @@ TOPCUT_STORED(result, task, places, goal, protocol, status, answer, guarantee, c
               items, seconds, utilization, history, complexity, correlation, notes, chance, claim,
               claim_reason, simulated, reused, cost, fixed_sample, source_file, pull_is, tolerance_asked,
               relative_tolerance)
+
+namespace {
+
+template <class Owner>
+void store_keys(json& out, const Owner& owner) {
+  for_each_member<Owner>(
+      [&](const table_key& key, auto member, const auto& /*reader*/) { out[key.stored] = owner.*member; });
+}
+
+template <class Owner>
+void load_keys(const json& in, Owner& owner) {
+  for_each_member<Owner>([&](const table_key& key, auto member, const auto& /*reader*/) {
+    if (in.contains(key.stored))
+      in.at(key.stored).get_to(owner.*member);
+  });
+}
+
+} // namespace
+
+void to_json(json& out, const program_source& program) {
+  out = {{"server", program.server}, {"words", program.words}, {"folder", program.folder}};
+  store_keys(out, program);
+}
+
+void from_json(const json& in, program_source& program) {
+  program = {.server = in.at("server"), .words = in.at("words"), .folder = in.at("folder")};
+  load_keys(in, program);
+}
 
 /// JSON has null for a missing cell.
 void to_json(json& out, const table_source& table) {
@@ -102,7 +120,9 @@ source source_from(const json& in) {
 } // namespace
 
 std::string to_stored_json(const options& options) {
-  return stored_text(options);
+  json out;
+  store_keys(out, options);
+  return stored_text(out);
 }
 
 std::string to_stored_json(const source& values) {
@@ -121,7 +141,9 @@ std::string to_stored_json(std::span<const std::string> texts) {
 
 void from_stored_json(const std::string& text, options& options) {
   const json stored = json::parse(text);
-  stored.get_to(options);
+  if (!stored.is_object())
+    throw std::runtime_error("the scenario is no JSON object");
+  load_keys(stored, options);
   // Format 1 has no `average`: there a relative tolerance chose the geometric mean.
   if (!stored.contains("average") && options.relative_tolerance)
     options.average = average::geometric;

@@ -29,4 +29,11 @@ const std::string& nearest(std::string_view word, std::span<const std::string> k
       known, {}, [&](const std::string& each) { return edit_distance(word.substr(0, 100), each); });
 }
 
+std::string suggestion(std::string_view word, std::span<const std::string> known) {
+  const std::string& best = nearest(word, known);
+  // This allows one wrong or swapped letter in a word of four or five, and two in a word of eight.
+  const bool close = 4 * edit_distance(word.substr(0, 100), best) <= word.size() + best.size();
+  return close ? " Did you mean `" + best + "`?" : "";
+}
+
 } // namespace topcut

@@ -26,6 +26,35 @@ std::optional<double> parse_number(std::string_view text) {
                                                                              : std::nullopt;
 }
 
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+  std::uint64_t count = 0;
+  const char* const first = text.data();
+  const char* const last = first + text.size();
+  if (const auto [end, failure] = std::from_chars(first, last, count); failure == std::errc{} && end == last)
+    return count;
+  const auto value = parse_number(text);
+  if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value) ||
+      may_group_thousands(text, '.'))
+    return std::nullopt;
+  return static_cast<std::uint64_t>(*value);
+}
+
+bool may_group_thousands(std::string_view text, char mark) {
+  if (text.starts_with('-') || text.starts_with('+'))
+    text.remove_prefix(1);
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  return text.size() >= 5 && text.size() <= 7 && text[text.size() - 4] == mark && text.front() != '0' &&
+         std::ranges::count_if(text, is_digit) == std::ssize(text) - 1;
+}
+
+std::string lowered(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z')
+      letter = static_cast<char>(letter - 'A' + 'a');
+  return lower;
+}
+
 std::string quoted_excerpt(std::string_view text) {
   constexpr std::size_t most = 120;
   return '"' + std::string(text.substr(0, most)) + (text.size() > most ? "...\"" : "\"");

@@ -73,11 +73,53 @@ TEST_CASE("scenario: a fault is refused with its line") {
        {"arms: missing.csv", "s.yaml:1: `arms` is \"missing.csv\". There is no such file"},
        {"arms: [a]\npull: {command: x, server: y}", "`server` does not go with `command`"},
        {"arms: [a]\npull: {server: x, value: wall_time}", "`value` does not go with `server`"},
-       {"arms: [a]\npull: {command: x, timeout: 5s}", "with no unit"},
+       {"arms: [a]\npull: {command: x, timeout: 5 weeks}", "a duration such as"},
+       {"time: 60s",
+        "counts the pulls of each agent, so it is a whole number. For elapsed time, write `deadline: 60s`"},
+       {"cost: 5", "There is no key `cost`. The keys are: top, "},
+       {"pull: {command: x, cleanup: y}", "under `pull`. The keys are: "},
+       {"arms: [{<<: 1}]", "merges a map"},
+       {R"(arms: ["a\0"])", "gives a NUL"},
+       {R"(arms: ["\ud83d"])", "not valid YAML"},
        {"arms: [a]\npull: {command: [x, {arm}]}", "in quotes"},
        {"study: {sweep: {round: [1]}}", "Did you mean `rounds`?"},
        {"study: {sweep: {rounds: 1}}", "takes a list"}}));
   CHECK_THROWS_WITH(loaded(yaml), mentions(message));
+}
+
+TEST_CASE("scenario: limits in cost and time, and files to reuse, are read") {
+  const auto read =
+      loaded("max_cost: 2.5\ndeadline: 1.5m\nreuse: [t.csv, s.yaml]\nclaim: population\naverage: geometric");
+  CHECK(read.options.max_cost == 2.5);
+  CHECK(read.options.deadline_seconds == 90.0);
+  CHECK(read.options.claim == claim::population);
+  CHECK(read.options.average == average::geometric);
+  REQUIRE(read.options.reuse.size() == 2);
+  CHECK(read.options.reuse[1] == read.file);
+  CHECK(parse_duration("2h") == 7200);
+  CHECK(parse_duration("90") == 90);
+  CHECK_THROWS_WITH(parse_duration("5ms"), mentions("no duration"));
+}
+
+TEST_CASE("scenario: a key that is null is absent") {
+  const auto read =
+      loaded("top: null\narms: [a]\npull: {command: x, server: ~, retries: null}\nstudy: {trials: null}");
+  CHECK_FALSE(read.options.top);
+  CHECK(program_of(read).retries == 0);
+  CHECK(read.study.trials == 1000);
+}
+
+TEST_CASE("scenario: YAML's escapes and JSON's surrogate pairs are read, within double quotes only") {
+  CHECK(loaded(R"(arms: ["10\_kg", "é\N", "\ud83d\uDE00!", '\ud83d\ude00', a\ud83d\ude00])")
+            .arms.roster->names ==
+        texts{"10\u00a0kg", "é\xc2\x85", "😀!", R"(\ud83d\ude00)", R"(a\ud83d\ude00)"});
+}
+
+TEST_CASE("scenario: a merge key adds the keys that a map lacks") {
+  const auto read =
+      loaded("arms:\n- &a {arm: a, x: 1, y: 2}\n- &b {<<: *a, arm: b, y: 3}\n- {arm: c, <<: [*b, *a]}");
+  CHECK(read.arms.roster->names == texts{"a", "b", "c"});
+  CHECK(read.arms.roster->cells == texts{"1", "2", "1", "3", "1", "3"});
 }
 
 TEST_CASE("scenario: YAML past a limit is refused") {
@@ -98,7 +140,8 @@ TEST_CASE("scenario: a program's keys are read, and it starts in the file's fold
   const scratch folder;
   const auto program = program_of(load_scenario(folder.write(
       "s.yaml", "arms: [a]\npull: {command: [./run, a b, 007], value: {regex: 'x (\\S+)'}, timeout: 1.5,\n"
-                "  retries: 2, on_failure: -1, warmup: 0}")));
+                "  retries: 2, on_failure: -1, warmup: 0, setup: 'make {arm}', prepare: [sync], "
+                "ok_exit_codes: [10, 20], stdin: json}")));
   CHECK(program.words == texts{"./run", "a b", "007"});
   CHECK(program.folder == std::filesystem::canonical(folder.path()).string());
   CHECK(program.value == value_form::regex);
@@ -107,6 +150,12 @@ TEST_CASE("scenario: a program's keys are read, and it starts in the file's fold
   CHECK(program.retries == 2);
   CHECK(program.on_failure == -1.0);
   CHECK(program.warmup == 0);
+  CHECK(program.setup == texts{"make", "{arm}"});
+  CHECK(program.prepare == texts{"sync"});
+  CHECK(program.ok_exit_codes == std::vector{10, 20});
+  CHECK(program.json_input);
+  CHECK(program_of(loaded("arms: [a]", "", {{"command", "x"}, {"ok-exit-codes", "0,1"}})).ok_exit_codes ==
+        std::vector{0, 1});
   CHECK(program_of(loaded("arms: [a]\npull: {server: x}")).server);
   CHECK(std::get<manual_source>(loaded("arms: [a]\npull: {manual: totals}").arms.source).totals);
   CHECK(flagged_program("x").folder == std::filesystem::current_path().string());

@@ -16,7 +16,7 @@ const std::map<std::string, std::set<std::string>>& allowed_includes() {
   static const std::map<std::string, std::set<std::string>> table{
       {"include", {}},
       {"stats", {"boost", "Random123", "Eigen"}},
-      {"text", {"fmt"}},
+      {"text", {"fmt", "unicode"}},
       {"protocols", {"stats", "fmt", "Eigen"}},
       {"arms", {"stats", "text", "fmt", "boost", "nlohmann", "Eigen"}},
       {"engine", {"stats", "text", "config", "protocols", "arms", "fmt"}},

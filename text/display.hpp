@@ -1,0 +1,24 @@
+#pragma once
+
+// Users' text on its way out.
+
+#include <topcut/tally.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace topcut {
+
+/// Like `for_terminal`, with line breaks made visible too. The result is valid UTF-8.
+std::string one_line(std::string_view text);
+
+/// `one_line`, cut to `most` columns with an ellipsis.
+std::string clipped(std::string_view text, std::size_t most);
+
+/// The columns that valid UTF-8 takes on a terminal.
+std::size_t display_width(std::string_view text);
+
+/// "1 arm" or "1,200 arms".
+std::string counted(pull_count count, std::string_view noun);
+
+} // namespace topcut
