@@ -66,8 +66,8 @@ std::optional<std::string> find_executable(const std::string& program, const std
   const char* search_path = std::getenv("PATH");
   std::istringstream entries(search_path != nullptr ? search_path : "/bin:/usr/bin");
   for (std::string entry; std::getline(entries, entry, ':');)
-    if (const auto file = std::filesystem::path(entry) / program; is_executable(start / file))
-      return file;
+    if (auto file = std::filesystem::path(entry) / program; is_executable(start / file))
+      return file.string();
   return std::nullopt;
 }
 

@@ -67,7 +67,11 @@ std::unique_ptr<sampler> sampler_for(const function_source& values) {
 }
 
 source_definition definition_of(const function_source& values) {
-  return {.traits = {.paid = true, .function = true, .one_slot = true, .on_failure = values.on_failure},
+  return {.traits = {.pull_is = "one call of a function",
+                     .paid = true,
+                     .function = true,
+                     .one_slot = true,
+                     .on_failure = values.on_failure},
           .check = [&](const arms& /*candidates*/) { check_retries(values.retries); },
           .check_machine = [&](const auto&... /*context*/) { check_function_given(values); },
           .make_sampler = [&](const arms& candidates, const std::stop_token& stop,

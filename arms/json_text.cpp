@@ -84,7 +84,8 @@ nlohmann::json parse_lenient_json(std::string_view text) {
       strict += with_whole_characters(token);
     else
       strict += is_non_finite(token) ? "null" : token;
-    if ((depth += depth_change(token)) > deepest_json)
+    depth += depth_change(token);
+    if (depth > deepest_json)
       throw bad_record(fmt::format("its JSON nests deeper than the limit of {} levels.", deepest_json));
   }
   return nlohmann::json::parse(strict, nullptr, false);

@@ -4,7 +4,8 @@
 namespace topcut {
 
 source_definition definition_of(const manual_source& values) {
-  return {.traits = {.paid = true,
+  return {.traits = {.pull_is = "one value that was entered by hand",
+                     .paid = true,
                      .manual = true,
                      .totals = values.totals,
                      .ignores_seed = true,

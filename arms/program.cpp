@@ -202,7 +202,10 @@ std::string shell_line_for(const program_source& program, const arms& candidates
 }
 
 source_definition definition_of(const program_source& program) {
-  return {.traits = {.paid = true,
+  return {.traits = {.pull_is = program.server    ? "one answer of a server"
+                                : program.timed() ? "one timed run of a command"
+                                                  : "one run of a command",
+                     .paid = true,
                      .program = true,
                      .timed = program.timed(),
                      .ignores_seed = program.timed() || !gets_seed(program),

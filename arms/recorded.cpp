@@ -116,7 +116,7 @@ std::unique_ptr<sampler> sampler_for(const replay_source& values) {
 }
 
 source_definition definition_of(const replay_source& records) {
-  return {.traits = {.resampled = true},
+  return {.traits = {.pull_is = "one value drawn from a recorded table", .resampled = true},
           .check = [&](const arms& candidates) { check_recorded_values(records, *candidates.roster); },
           .make_sampler = [&](const auto&... /*context*/) { return sampler_for(records); },
           .true_means = [&] { return recorded_means(records); },
@@ -124,7 +124,7 @@ source_definition definition_of(const replay_source& records) {
 }
 
 source_definition definition_of(const table_source& table) {
-  return {.traits = {.table = &table},
+  return {.traits = {.pull_is = "one cell of a recorded table", .table = &table},
           .check = [&](const arms& candidates) { check_table_shape(table, candidates); },
           .make_sampler = [&](const auto&... /*context*/) { return std::make_unique<table_sampler>(table); },
           .true_means = [&] { return recorded_means(table); },

@@ -12,6 +12,8 @@
 namespace topcut {
 
 struct source_traits {
+  const char* pull_is = "one simulated value"; ///< Ends the sentence "A pull is".
+
   bool paid = false;      ///< A program, a person or a function gives the values, so each pull has a price.
   bool program = false;   ///< A command or a server gives them.
   bool function = false;  ///< A function of the application's gives them.

@@ -92,7 +92,7 @@ void restore_default_signals() {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const pid_t process = vfork();
+  const pid_t process = vfork(); // NOLINT(bugprone-unsafe-functions): see the top of this file.
   if (process == 0)
     become_program(plan);
   if (process < 0)

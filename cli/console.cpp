@@ -30,7 +30,7 @@ sigset_t awaited_signals() {
   return signals;
 }
 
-void handle_signals(sigset_t awaited, std::stop_source source) {
+void handle_signals(sigset_t awaited, std::stop_source& source) {
   const auto await_request_to_end = [&] {
     for (int signal = 0; sigwait(&awaited, &signal) == 0 && signal == SIGTSTP;)
       suspend_with_programs();
@@ -74,7 +74,7 @@ std::stop_token interruption() {
     sigaddset(&blocked, SIGCONT); // It stays pending, which tells the slots that there was a pause.
     pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
     const std::stop_source source;
-    std::thread(handle_signals, awaited, source).detach();
+    std::thread([awaited, own = source]() mutable { handle_signals(awaited, own); }).detach();
     return source.get_token();
   }();
   return token;
