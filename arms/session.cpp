@@ -14,6 +14,7 @@
 #include <mutex>
 #include <set>
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -46,6 +47,12 @@ void signal_session(pid_t leader, int signal) {
           id > 0 && getsid(id) == leader && signalled.insert(id).second)
         kill(id, signal);
   }
+}
+
+/// Whether no process, group or session has this id, which spares most pulls the look at all processes.
+/// F_SETOWN is the one call that takes the id of a session without a leader. It does nothing to `any`.
+bool is_unused_id(pid_t id, const owned_descriptor& any) {
+  return fcntl(any.number(), F_SETOWN, id) < 0 && errno == ESRCH;
 }
 
 /// The live sessions of this process, in memory and in a file for the cleaner.
@@ -150,14 +157,18 @@ exit_report session::end() {
 std::optional<exit_report> session::kill_and_reap() {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started_;
   const pid_t leader = std::exchange(leader_, 0);
-  // Until the leader is reaped, no other session can have its id.
-  if (leader != 0)
-    signal_session(leader, SIGKILL);
-  if (entry_)
-    session_table::instance().release(*std::exchange(entry_, std::nullopt));
   int status = 0;
   rusage usage{};
-  if (leader == 0 || TEMP_FAILURE_RETRY(wait4(leader, &status, 0, &usage)) < 0)
+  bool reaped = false;
+  if (leader != 0) {
+    kill(-leader, SIGKILL);
+    reaped = TEMP_FAILURE_RETRY(wait4(leader, &status, 0, &usage)) == leader;
+    if (!is_unused_id(leader, watch_))
+      signal_session(leader, SIGKILL);
+  }
+  if (entry_)
+    session_table::instance().release(*std::exchange(entry_, std::nullopt));
+  if (!reaped)
     return std::nullopt;
   return exit_report{status, elapsed.count(), in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime)};
 }
