@@ -29,10 +29,13 @@ std::vector<event_count> counts_above(const posteriors& fit) {
   counts.reserve(fit.points.size());
   std::vector<like_events> events(fit.groups.size());
   for (std::size_t cell = 0; cell < fit.points.size(); ++cell) {
-    std::ranges::transform(fit.groups, events.begin(), [&](const arm_group& group) {
-      return like_events{group.size, group.above[cell]};
-    });
-    counts.emplace_back(events);
+    double in_cell = 0;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      events[i] = {fit.groups[i].size, fit.groups[i].above[cell]};
+      in_cell += fit.groups[i].size * fit.groups[i].mass[cell];
+    }
+    // A mean lies anywhere in its cell, which matters where the cell holds many arms.
+    counts.emplace_back(events, square(in_cell) / 12);
   }
   return counts;
 }

@@ -35,13 +35,15 @@ double head_without(Masses mass, double terms, double chance) {
 
 } // namespace
 
-event_count::event_count(std::span<const like_events> events) {
+event_count::event_count(std::span<const like_events> events, double added_variance) {
   for (const auto& [count, chance] : events) {
     mean_ += count * chance;
     variance_ += count * chance * (1 - chance);
   }
-  if (variance_ > most_exact_variance)
+  if (variance_ > most_exact_variance) {
+    variance_ += added_variance;
     return;
+  }
   masses_ = {1};
   for (const like_events& each : events)
     add(each);

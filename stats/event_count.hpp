@@ -16,7 +16,8 @@ struct like_events {
 /// variance is small, and normal elsewhere.
 class event_count {
 public:
-  explicit event_count(std::span<const like_events> events);
+  /// `added_variance` widens the normal law.
+  explicit event_count(std::span<const like_events> events, double added_variance = 0);
 
   /// The chance that fewer than `limit` occur, leaving out one of the events, which has this `chance`.
   double below(std::size_t limit, double chance) const;

@@ -13,6 +13,9 @@ constexpr std::size_t most_ungrouped_arms = 256;
 constexpr int weight_classes = 64;
 constexpr int prior_fitting_steps = 20;
 
+/// The prior starts even over the cells, and not over the values, which one far arm could stretch at will.
+constexpr double even_mass = 1 / real(grid_cells);
+
 /// The variance of a mean, times its weight.
 double unit_variance(const reading& arm, bool binary) {
   if (!binary)
@@ -50,7 +53,6 @@ public:
 
   double point(std::size_t cell) const { return (edges_[cell] + edges_[cell + 1]) / 2; }
   double width(std::size_t cell) const { return edges_[cell + 1] - edges_[cell]; }
-  double share(std::size_t cell) const { return width(cell) / (edges_.back() - edges_.front()); }
 
   std::size_t cell_of(double mean) const {
     std::size_t cell = 0;
@@ -149,13 +151,13 @@ void apply_bayes(std::span<const double> likelihood, std::span<const double> pri
     posterior[cell] = likelihood[cell] * prior[cell] * scale;
 }
 
-/// Expectation-maximisation from the uniform prior, which also stays in as one more arm. It returns the
-/// prior as a sum of the groups' masses.
+/// Expectation-maximisation from an even prior, which also stays in as one more arm. It returns the prior as
+/// a sum of the groups' masses.
 std::vector<double> fit_prior(std::span<const std::vector<double>> likelihoods,
-                              const std::vector<double>& uniform, std::vector<arm_group>& groups) {
-  std::vector<double> prior = uniform;
+                              std::vector<arm_group>& groups) {
+  std::vector<double> prior(grid_cells, even_mass);
   for (int step = 0; step < prior_fitting_steps; ++step) {
-    std::vector<double> next = uniform;
+    std::vector<double> next(grid_cells, even_mass);
     for (std::size_t i = 0; i < groups.size(); ++i) {
       apply_bayes(likelihoods[i], prior, groups[i].mass);
       const double size = groups[i].size;
@@ -183,25 +185,22 @@ posteriors fit_posteriors(std::span<const reading> arms, bool binary, std::span<
   const reading& at_cut = arms[std::ranges::min(answer, {}, [&](arm_index arm) { return arms[arm].mean; })];
   const cut_grid grid(arms, binary, at_cut);
   posteriors fit;
-  std::vector<double> uniform;
-  for (std::size_t cell = 0; cell < grid_cells; ++cell) {
+  for (std::size_t cell = 0; cell < grid_cells; ++cell)
     fit.points.push_back(grid.point(cell));
-    uniform.push_back(grid.share(cell));
-  }
   group_arms(arms, answer, grid, at_cut.mean, fit);
 
   std::vector<std::vector<double>> likelihoods;
   likelihoods.reserve(fit.groups.size());
   for (const arm_group& group : fit.groups)
     likelihoods.push_back(likelihood_of(group.typical, binary, fit.points));
-  const auto prior = fit_prior(likelihoods, uniform, fit.groups);
+  const auto prior = fit_prior(likelihoods, fit.groups);
 
   // An arm that had a say in its own prior would count its luck twice.
   std::vector<double> others(grid_cells);
   for (std::size_t i = 0; i < fit.groups.size(); ++i) {
     arm_group& group = fit.groups[i];
     for (std::size_t cell = 0; cell < grid_cells; ++cell)
-      others[cell] = std::max(uniform[cell], prior[cell] - group.mass[cell]);
+      others[cell] = std::max(even_mass, prior[cell] - group.mass[cell]);
     apply_bayes(likelihoods[i], others, group.mass);
     group.above = chances_above(group.mass);
   }

@@ -21,7 +21,7 @@ tally normal_tally(pull_count count, double mean, double sd) {
 
 std::vector<arm_index> best_by_mean(std::span<const tally> pulls, std::size_t places) {
   auto order = all_arms(pulls.size());
-  std::ranges::stable_sort(order, std::greater{}, [&](arm_index arm) { return pulls[arm].mean; });
+  std::ranges::sort(order, {}, [&](arm_index arm) { return std::pair(-pulls[arm].mean, arm); });
   order.resize(places);
   return order;
 }
