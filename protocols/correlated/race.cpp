@@ -9,34 +9,38 @@
 #include "protocols/correlated/race.hpp"
 
 #include "protocols/correlated/halving.hpp"
+#include "stats/quantiles.hpp"
 
 namespace topcut {
 namespace {
 
+/// An earlier look would often come before two arms' first shared spike.
+constexpr pull_count first_look_vectors = 256;
+
 /// The counts grow by half up to this checkpoint, and then double.
-constexpr std::size_t slow_checkpoints = 20;
+constexpr std::size_t slow_checkpoints = 13;
 
 /// The race between its rounds. Checkpoints are numbered from 1.
 class subset_race {
 public:
-  explicit subset_race(context& run) : run_(run), open_arms_(survivors::that_vary(run)) {
-    open_arms_.require_first_round();
+  explicit subset_race(context& run) : run_(run), remaining_(survivors::that_vary(run)) {
+    remaining_.require_first_round();
   }
 
   task<done> play() {
     std::optional<survivors> spender;
     do {
-      const pull_count before = open_arms_.vectors();
+      const pull_count before = remaining_.vectors();
       if (const bool ended = co_await race(); ended)
         break;
       if (!run_.problem.budget)
         break;
       // The budget is too small. The rest goes to a copy, so that a raise can take the race up again.
-      if (!spender || open_arms_.vectors() > before)
-        spender = open_arms_.side_copy();
+      if (!spender || remaining_.vectors() > before)
+        spender = remaining_.side_copy();
       co_await narrow_down(run_, *spender);
-      open_arms_.skip_rows_of(*spender);
-      if (checkpoint_ > 0 && open_arms_.provable())
+      remaining_.skip_rows_of(*spender);
+      if (checkpoint_ > 0 && remaining_.provable())
         run_.standing.tolerance = shortfall(search_against_best());
     } while (run_.raise_budget());
     co_return done{};
@@ -45,51 +49,54 @@ public:
 private:
   /// Plays rounds while they are worth their cost. True if more pulls would be of no use.
   task<bool> race() {
-    while (open_arms_.rows_left() > 0) {
+    while (remaining_.rows_left() > 0) {
       if (run_.rounds_left(1) == 0) {
         run_.note("The race used all of its `rounds`.");
         co_return false;
       }
       const std::size_t next = next_checkpoint();
       const pull_count more = vectors_until(next);
-      if (open_arms_.stops_before(open_arms_.vectors() + more))
+      if (const pull_count allowed = floor_count(max_vectors()); remaining_.vectors() == 0 && allowed < more)
+        co_await remaining_.observe(std::min(allowed, remaining_.vectors_for(run_.pulls_left())));
+      if (remaining_.stops_before(remaining_.vectors() + more))
         co_return true;
       if (!affordable(next) || better_spent_elsewhere(more))
         co_return false;
-      co_await open_arms_.observe(more);
-      if (open_arms_.rows_left() == 0)
+      co_await remaining_.observe(more);
+      if (remaining_.rows_left() == 0)
         break;
       checkpoint_ = next;
       if (drop_and_decide()) {
-        open_arms_.finish();
+        remaining_.finish();
         break;
       }
     }
     co_return true;
   }
 
+  double max_vectors() const { return run_.setting("max_vectors").value_or(infinity); }
+
   /// It depends on no value, as the proof needs.
   pull_count vectors_at(std::size_t checkpoint) const {
-    pull_count count = open_arms_.in_whole_turns(16);
+    pull_count count = remaining_.in_whole_turns(first_look_vectors);
     for (std::size_t step = 2; step <= checkpoint; ++step)
-      count = open_arms_.in_whole_turns(step <= slow_checkpoints ? ceil_divide(3 * count, 2) : 2 * count);
+      count = remaining_.in_whole_turns(step <= slow_checkpoints ? ceil_divide(3 * count, 2) : 2 * count);
     return count;
   }
 
   pull_count vectors_until(std::size_t checkpoint) const {
-    return std::min(open_arms_.rows_left(), vectors_at(checkpoint) - open_arms_.vectors());
+    return std::min(remaining_.rows_left(), vectors_at(checkpoint) - remaining_.vectors());
   }
 
   bool affordable(std::size_t checkpoint) const {
-    return vectors_until(checkpoint) <= open_arms_.vectors_for(run_.pulls_left());
+    return vectors_until(checkpoint) <= remaining_.vectors_for(run_.pulls_left());
   }
 
   /// Under a tight round cap it skips checkpoints evenly, so that the last round still gets far.
   std::size_t next_checkpoint() const {
-    const double most = run_.setting("max_vectors").value_or(infinity);
     std::size_t last = checkpoint_ + 1;
-    while (last < slow_checkpoints && vectors_until(last) < open_arms_.rows_left() && affordable(last + 1) &&
-           real(vectors_at(last + 1)) <= most)
+    while (last < slow_checkpoints && vectors_until(last) < remaining_.rows_left() && affordable(last + 1) &&
+           real(vectors_at(last + 1)) <= max_vectors())
       ++last;
     return checkpoint_ + ceil_divide(last - checkpoint_, run_.rounds_left(slow_checkpoints));
   }
@@ -97,18 +104,16 @@ private:
   /// Once half of the budget or all but one round would be gone, the race goes on only if the rest looks
   /// enough to drop half of the rivals. Otherwise halving finds a better answer with it.
   bool better_spent_elsewhere(pull_count more) const {
-    if (!run_.problem.budget || open_arms_.size() == run_.problem.places + 1)
+    if (!run_.problem.budget || checkpoint_ == 0 || remaining_.size() == run_.problem.places + 1)
       return false;
-    const bool costly = run_.pulls_left() - more * open_arms_.size() < run_.budget() / 2;
-    if (checkpoint_ == 0)
-      return costly && more <= vectors_at(1);
+    const bool costly = run_.pulls_left() - more * remaining_.size() < run_.budget() / 2;
     if (!costly && run_.rounds_left(2) > 1)
       return false;
     auto forecast =
-        search_against_best(1 + real(open_arms_.vectors_for(run_.pulls_left())) / real(open_arms_.vectors()));
+        search_against_best(1 + real(remaining_.vectors_for(run_.pulls_left())) / real(remaining_.vectors()));
     if (shortfall(forecast).value_or(infinity) <= run_.problem.tolerance)
       return false;
-    return 2 * contenders(forecast).size() > open_arms_.size() + run_.problem.places;
+    return 2 * contenders(forecast).size() > remaining_.size() + run_.problem.places;
   }
 
   /// A checkpoint's share of delta goes half to the lower bounds of the true answer's pairs, and half to the
@@ -123,25 +128,27 @@ private:
 
   /// A search under the weights that are least kind to the answer.
   subset_search search_against_best(double growth = 1) const {
-    auto bounds = bound_distances(open_arms_.seen(), open_arms_.kind(), risks(), growth);
-    const auto best = open_arms_.best();
+    auto bounds = bound_distances(remaining_.seen(), remaining_.kind(), risks(), growth);
+    const auto best = remaining_.best();
     for_each_pair(best, [&](arm_index j, arm_index l) { bounds.low.set(j, l, bounds.high(j, l)); });
-    subset_search search(std::move(bounds.low), run_.problem.places, open_arms_.work_limit());
-    // A constant arm has no bounds, and so keeps every arm in. Normal values that repeat will never vary.
-    for (arm_index at = 0; at < open_arms_.size() && open_arms_.provable(); ++at)
-      if (open_arms_.seen().columns[at].constant() && !std::ranges::binary_search(best, at))
+    subset_search search(std::move(bounds.low), run_.problem.places, remaining_.work_limit());
+    // A constant arm has no bounds, and so keeps every arm in until it varies or is taken never to.
+    for (arm_index at = 0; at < remaining_.size() && remaining_.provable(); ++at)
+      if (const tally& values = remaining_.seen().columns[at];
+          values.constant() && growth * real(values.count) >= constant_after &&
+          !std::ranges::binary_search(best, at))
         search.exclude(at);
     return search;
   }
 
   /// The positions of the arms that may still be in the true answer. Ties stay, whatever the rounding.
   std::vector<arm_index> contenders(subset_search& search) const {
-    return search.arms_within(search.weights().total(open_arms_.best()) * (1 + 1e-9) + 1e-12);
+    return search.arms_within(search.weights().total(remaining_.best()) * (1 + 1e-9) + 1e-12);
   }
 
   /// The most by which another subset's mean correlation can exceed the answer's, if the search can tell.
   std::optional<double> shortfall(subset_search search) const {
-    const double own = search.weights().total(open_arms_.best());
+    const double own = search.weights().total(remaining_.best());
     const double least = std::min(own, search.lightest().weight);
     const double gap = (own - least) / real(pair_count(run_.problem.places));
     return search.exact() && gap < 2 ? std::optional(gap) : std::nullopt;
@@ -149,22 +156,22 @@ private:
 
   bool drop_and_decide() {
     auto search = search_against_best();
-    const bool wanted = open_arms_.provable() || run_.problem.tolerance > 0;
+    const bool wanted = remaining_.provable() || run_.problem.tolerance > 0;
     const auto gap = wanted ? shortfall(search) : std::nullopt;
     const auto answer = run_.standing.answer;
-    open_arms_.keep(contenders(search));
+    remaining_.keep(contenders(search));
     ensure(run_.standing.answer == answer, "the answer is its own witness");
-    if (open_arms_.provable())
+    if (remaining_.provable())
       run_.standing.tolerance = gap;
     if (!search.exact())
       run_.note("Some arms were kept only because their search ran out of work. A higher `work_limit` may "
                 "save pulls.");
-    return open_arms_.size() == run_.problem.places ||
+    return remaining_.size() == run_.problem.places ||
            (run_.problem.tolerance > 0 && gap.value_or(infinity) <= run_.problem.tolerance);
   }
 
   context& run_;
-  survivors open_arms_;
+  survivors remaining_;
   std::size_t checkpoint_ = 0; ///< The last one that was tested.
 };
 

@@ -19,29 +19,29 @@ namespace {
 
 constexpr const char* liu_and_bubeck = "Liu and Bubeck, Most Correlated Arms Identification (2014)";
 
-void require_exact_ratios(const context& run, const survivors& open_arms, const subset_ratios& ratios) {
+void require_exact_ratios(const context& run, const survivors& remaining, const subset_ratios& ratios) {
   if (!ratios.exact() || !run.standing.search_exact)
     throw run_error("protocol",
                     fmt::format("The exact statistic of {} arms takes more than the `work_limit` of "
                                 "{}. Raise that option, or use `protocol: auto`.",
-                                open_arms.size(), open_arms.work_limit()));
+                                remaining.size(), remaining.work_limit()));
 }
 
 /// The paper's n_k for k = 1 to n - h: the vectors by the end of each round.
-std::vector<pull_count> rejection_schedule(const context& run, const survivors& open_arms) {
-  const std::size_t arms = open_arms.size();
+std::vector<pull_count> rejection_schedule(const context& run, const survivors& remaining) {
+  const std::size_t arms = remaining.size();
   double log_bar = 1;
   for (std::size_t size = run.problem.places + 1; size <= arms; ++size)
     log_bar += 1 / real(size);
-  const pull_count turn = open_arms.in_whole_turns(1);
-  const pull_count first_turns = ceil_divide(fewest_observations(open_arms.kind()), turn);
-  open_arms.require_budget(arms + 2 + floor_count(real(first_turns - 1) * log_bar * real(arms)));
+  const pull_count turn = remaining.in_whole_turns(1);
+  const pull_count first_turns = ceil_divide(fewest_observations(remaining.kind()), turn);
+  remaining.require_budget(arms + 2 + floor_count(real(first_turns - 1) * log_bar * real(arms)));
 
   const pull_count budget = run.budget() / turn;
   std::vector<pull_count> schedule;
   for (std::size_t size = arms; size > run.problem.places; --size)
     schedule.push_back(
-        std::min(open_arms.rows_left(), turn * ceil_count(real(budget - arms - 1) / (log_bar * real(size)))));
+        std::min(remaining.rows_left(), turn * ceil_count(real(budget - arms - 1) / (log_bar * real(size)))));
   return schedule;
 }
 
@@ -53,9 +53,9 @@ void require_rejection_rounds(const context& run, std::vector<pull_count> schedu
                                       run.rounds_left(rounds), rounds));
 }
 
-void reject_worst(const context& run, survivors& open_arms) {
-  subset_ratios ratios(open_arms.distances(), open_arms.best(), open_arms.work_limit());
-  const auto rivals = complement(open_arms.size(), open_arms.best());
+void reject_worst(const context& run, survivors& remaining) {
+  subset_ratios ratios(remaining.distances(), remaining.best(), remaining.work_limit());
+  const auto rivals = complement(remaining.size(), remaining.best());
   std::array worst{rivals.front()};
   double largest = 1;
   for (const arm_index rival : rivals)
@@ -63,66 +63,66 @@ void reject_worst(const context& run, survivors& open_arms) {
       largest = statistic;
       worst = {rival};
     }
-  require_exact_ratios(run, open_arms, ratios);
-  open_arms.keep(complement(open_arms.size(), worst));
+  require_exact_ratios(run, remaining, ratios);
+  remaining.keep(complement(remaining.size(), worst));
 }
 
 task<done> sr_c(context& run) {
-  auto open_arms = survivors::that_vary(run);
-  const auto schedule = rejection_schedule(run, open_arms);
+  auto remaining = survivors::that_vary(run);
+  const auto schedule = rejection_schedule(run, remaining);
   require_rejection_rounds(run, schedule);
   for (const pull_count vectors : schedule) {
-    co_await open_arms.observe(vectors - open_arms.vectors());
-    if (open_arms.rows_left() == 0)
+    co_await remaining.observe(vectors - remaining.vectors());
+    if (remaining.rows_left() == 0)
       break;
-    reject_worst(run, open_arms);
+    reject_worst(run, remaining);
   }
   co_return done{};
 }
 
 /// The U at which an arm is dropped. The logarithm of Pearson's estimate has up to twice the variance of the
 /// difference estimate's, so its vectors count half, and heavy tails raise the threshold further.
-double elimination_threshold(const context& run, const survivors& open_arms) {
-  const double t = real(open_arms.vectors());
+double elimination_threshold(const context& run, const survivors& remaining) {
+  const double t = real(remaining.vectors());
   const double evidence = std::log(2 * square(real(run.problem.arms) * t) / *run.problem.delta);
-  if (open_arms.kind() == estimator::difference)
+  if (remaining.kind() == estimator::difference)
     return square(ratio_with_exponent(evidence / t));
   double power = 1;
   double shared = t;
-  for_each_pair(open_arms.size(), [&](arm_index j, arm_index l) {
-    power = std::max({power, tail_power(open_arms.seen(), j), tail_power(open_arms.seen(), l)});
-    shared = std::min(shared, real(open_arms.seen().overlap(j, l).count));
+  for_each_pair(remaining.size(), [&](arm_index j, arm_index l) {
+    power = std::max({power, tail_power(remaining.seen(), j), tail_power(remaining.seen(), l)});
+    shared = std::min(shared, real(remaining.seen().overlap(j, l).count));
   });
   return shared > 3 ? std::pow(ratio_with_exponent(2 * evidence / (shared - 3)), 2 * power) : infinity;
 }
 
-void eliminate_by_threshold(const context& run, survivors& open_arms) {
-  const double threshold = elimination_threshold(run, open_arms);
+void eliminate_by_threshold(const context& run, survivors& remaining) {
+  const double threshold = elimination_threshold(run, remaining);
   // A ratio beyond this is made of rounding errors.
   if (!(threshold < 1e9))
     return;
-  subset_ratios ratios(open_arms.distances(), open_arms.best(), open_arms.work_limit());
-  auto kept = all_arms(open_arms.size());
+  subset_ratios ratios(remaining.distances(), remaining.best(), remaining.work_limit());
+  auto kept = all_arms(remaining.size());
   std::erase_if(kept, [&](arm_index at) { return ratios.against_any(at, threshold) > threshold; });
-  require_exact_ratios(run, open_arms, ratios);
-  open_arms.keep(kept);
+  require_exact_ratios(run, remaining, ratios);
+  remaining.keep(kept);
 }
 
 task<done> se_c(context& run) {
-  auto open_arms = survivors::that_vary(run);
-  open_arms.require_first_round();
-  while (open_arms.size() > run.problem.places) {
-    const pull_count least = open_arms.vectors() == 0 ? fewest_observations(open_arms.kind()) : 1;
-    const pull_count step = floor_count(run.setting("growth").value_or(0) * real(open_arms.vectors()));
+  auto remaining = survivors::that_vary(run);
+  remaining.require_first_round();
+  while (remaining.size() > run.problem.places) {
+    const pull_count least = remaining.vectors() == 0 ? fewest_observations(remaining.kind()) : 1;
+    const pull_count step = floor_count(run.setting("growth").value_or(0) * real(remaining.vectors()));
     const pull_count more =
-        std::min(open_arms.in_whole_turns(std::max(least, step)), open_arms.vectors_for(run.pulls_left()));
-    if (more == 0 || open_arms.stops_before(open_arms.vectors() + more))
+        std::min(remaining.in_whole_turns(std::max(least, step)), remaining.vectors_for(run.pulls_left()));
+    if (more == 0 || remaining.stops_before(remaining.vectors() + more))
       co_return done{};
-    co_await open_arms.observe(more);
-    if (open_arms.rows_left() > 0)
-      eliminate_by_threshold(run, open_arms);
+    co_await remaining.observe(more);
+    if (remaining.rows_left() > 0)
+      eliminate_by_threshold(run, remaining);
   }
-  open_arms.finish(open_arms.kind() == estimator::pearson ? "`se_c` has no proof for Pearson's estimator"
+  remaining.finish(remaining.kind() == estimator::pearson ? "`se_c` has no proof for Pearson's estimator"
                                                           : nullptr);
   co_return done{};
 }

@@ -1,5 +1,7 @@
 #include "protocols/correlated/survivors.hpp"
 
+#include "protocols/correlated/describe_sets.hpp"
+
 #include <topcut/error.hpp>
 
 #include <fmt/core.h>
@@ -7,22 +9,10 @@
 namespace topcut {
 namespace {
 
-std::vector<arm_note>& notes_on_arms(standing& now) {
-  if (now.arm_notes.empty())
-    now.arm_notes = {
-        {"These arms were constant in all that was seen, so they have no correlation"},
-        {"Warning: these arms look like duplicates, as each has a correlation of 1 with another"}};
-  return now.arm_notes;
-}
-
-std::vector<arm_index>& constant_arms(standing& now) {
-  return notes_on_arms(now)[0].arms;
-}
-
-std::vector<arm_index>& duplicate_arms(standing& now) {
-  return notes_on_arms(now)[1].arms;
-}
-
+constexpr const char* constant_arms_note =
+    "These arms were constant in all that was seen, so they have no correlation";
+constexpr const char* duplicate_arms_note =
+    "Warning: these arms look like duplicates, as each has a correlation of 1 with another";
 constexpr const char* search_ran_out =
     "A subset search ran out of work, so a better set may exist. Raise the protocol's `work_limit`.";
 constexpr const char* too_few_vary = "Too few arms vary, so the answer is filled up with constant ones.";
@@ -55,11 +45,22 @@ std::vector<arm_index> arms_at(const std::vector<arm_index>& arms, std::vector<a
 
 std::vector<arm_index> positions_in(const std::vector<arm_index>& all, std::vector<arm_index> arms) {
   for (arm_index& each : arms) {
-    const auto found = std::ranges::lower_bound(all, each);
-    each = found != all.end() && *found == each ? static_cast<arm_index>(found - all.begin())
+    const auto match = std::ranges::lower_bound(all, each);
+    each = match != all.end() && *match == each ? static_cast<arm_index>(match - all.begin())
                                                 : joint_tally::absent;
   }
   return arms;
+}
+
+/// The lightest subset but `best`, as far as the search has work left. Empty if there is none.
+std::vector<arm_index> lightest_other(subset_search& search, const std::vector<arm_index>& best) {
+  subset other;
+  search.enumerate(std::nullopt, infinity, [&](const subset& each) {
+    if (each.arms != best)
+      other = each;
+    return other.arms.empty() ? infinity : just_below(other.weight);
+  });
+  return other.arms;
 }
 
 estimator chosen_estimator(const context& run) {
@@ -109,13 +110,14 @@ survivors::survivors(context& run)
 }
 
 survivors survivors::that_vary(context& run) {
-  survivors open_arms(run);
+  survivors remaining(run);
   const problem& problem = run.problem;
   const std::size_t count = std::min(problem.constant_arms.size(), problem.arms - problem.places - 1);
-  open_arms.arms_ = complement(problem.arms, std::span(problem.constant_arms).first(count));
-  run.standing.open = open_arms.arms_;
-  constant_arms(run.standing) = problem.constant_arms;
-  return open_arms;
+  remaining.arms_ = complement(problem.arms, std::span(problem.constant_arms).first(count));
+  run.standing.open = remaining.arms_;
+  remaining.constant_ = problem.constant_arms;
+  remaining.note_arms();
+  return remaining;
 }
 
 std::uint64_t survivors::work_limit() const {
@@ -199,40 +201,33 @@ void survivors::estimate() {
     if (vectors_ >= 4 && std::abs(fresh(j, l)) < 1e-9)
       duplicate[j] = duplicate[l] = true;
   });
-  relist(constant_arms(run_->standing), arms_, constant);
-  relist(duplicate_arms(run_->standing), arms_, [&](std::size_t at) { return bool(duplicate[at]); });
+  relist(constant_, arms_, constant);
+  relist(duplicates_, arms_, [&](std::size_t at) { return bool(duplicate[at]); });
+  note_arms();
   note_while(*run_, unknown, pairs_unknown);
+}
+
+void survivors::note_arms() const {
+  run_->standing.arm_notes = {{constant_arms_note, constant_}, {duplicate_arms_note, duplicates_}};
 }
 
 void survivors::choose_answer() {
   standing& now = run_->standing;
   subset_search search(distances(), run_->problem.places, work_limit());
-  auto constants = positions_of(constant_arms(now));
+  auto constants = positions_of(constant_);
   std::erase(constants, joint_tally::absent);
   const std::size_t spare = size() - run_->problem.places;
   for (const arm_index position : std::span(constants).first(std::min(spare, constants.size())))
     search.exclude(position);
-  now.answer = arms_at(arms_, search.lightest().arms);
+  const auto best = search.lightest().arms;
+  now.answer = arms_at(arms_, best);
   now.search_exact = drops_exact_ && search.exact();
   note_while(*run_, constants.size() > spare, too_few_vary);
   note_while(*run_, !now.search_exact, search_ran_out);
-  describe_answer();
-}
-
-void survivors::describe_answer() {
-  standing& now = run_->standing;
-  now.pairs.clear();
-  for_each_pair(now.answer, [&](arm_index j, arm_index l) {
-    now.pairs.push_back({l, j, std::clamp(1 - latest_(j, l), -1.0, 1.0)});
-  });
-  now.scores.assign(run_->problem.arms, 1);
-  for (std::size_t arm = 0; arm < now.scores.size(); ++arm) {
-    const double partners = real(now.answer.size() - (std::ranges::binary_search(now.answer, arm) ? 1 : 0));
-    for (const arm_index member : now.answer)
-      now.scores[arm] -= latest_(member, arm) / partners;
-  }
-  for (const arm_index arm : constant_arms(now))
-    now.scores[arm] = -infinity;
+  // Once only the answer is left, its last rival stays the runner-up.
+  if (spare > 0 || now.runner_up == now.answer)
+    now.runner_up = arms_at(arms_, lightest_other(search, best));
+  describe_sets(latest_, constant_, now);
 }
 
 std::vector<arm_index> survivors::positions_of(const std::vector<arm_index>& arms) const {

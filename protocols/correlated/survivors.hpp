@@ -90,13 +90,15 @@ private:
   std::vector<arm_index> positions_of(const std::vector<arm_index>& arms) const;
   void estimate();
   void choose_answer();
-  void describe_answer();
+  void note_arms() const;
 
   context* run_;
   estimator kind_;
   std::vector<arm_index> arms_;
   joint_tally seen_;
   pair_weights latest_; ///< Of all arms: each pair's estimate when it was last observed.
+  std::vector<arm_index> constant_;
+  std::vector<arm_index> duplicates_;
   std::vector<past_round> past_;
   pull_count vectors_ = 0;
   pull_count rows_read_ = 0;

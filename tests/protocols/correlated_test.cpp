@@ -18,7 +18,7 @@ std::vector<double> two_pairs(double first, double second) {
 
 } // namespace
 
-TEST_CASE("correlated_race certifies in few rounds with about half the pulls of se_c") {
+TEST_CASE("correlated_race certifies in few rounds with fewer pulls than se_c") {
   options asked{.correlated = 4, .confidence = 0.95, .agents = 4};
   const auto race = repeat_correlated(instance_arms("paper20"), asked, 30);
   asked.protocol.name = "se_c";
@@ -27,7 +27,7 @@ TEST_CASE("correlated_race certifies in few rounds with about half the pulls of 
   CHECK(paper.certified == 8);
   CHECK(race.wrong + paper.wrong <= most_events(38, 0.05));
   CHECK(race.most_rounds <= 14);
-  CHECK(race.mean_pulls < 1.1 * 6561);
+  CHECK(race.mean_pulls < 1.1 * 8900);
   CHECK(race.mean_pulls < paper.mean_pulls / 2);
 }
 
@@ -37,9 +37,8 @@ TEST_CASE("correlated_race keeps its error rate at a near tie") {
   asked.protocol = {"correlated_race", {{"estimator", kind}, {"max_vectors", "1000"}}};
   const auto summary = repeat_correlated(normal_vectors(two_pairs(0.6, 0.599)), asked, 200);
   CHECK(summary.wrong > 60);
-  // A false certificate needs a bound to fail in one of only eleven checkpoints, which share about half of
-  // delta.
-  CHECK(summary.false_guarantees <= most_events(200, 0.3 * 11 / 21));
+  // A false certificate needs a bound to fail in one of only four checkpoints, which share 4/14 of delta.
+  CHECK(summary.false_guarantees <= most_events(200, 0.3 * 4 / 14));
 }
 
 TEST_CASE("a tie of correlated sets ends at the cap, or at the tolerance") {
@@ -60,23 +59,23 @@ TEST_CASE("a tie of correlated sets ends at the cap, or at the tolerance") {
 TEST_CASE("correlated_race states a true tolerance when its budget is too small") {
   const auto& instance = correlated_instance_named("rivals40");
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    const auto found =
-        play(instance_arms("rivals40"), {.correlated = 4, .confidence = 0.95, .budget = 6000, .seed = seed});
-    CHECK(found.status == status::uncertified);
-    CHECK(found.pulls > 5960);
-    CHECK(found.pulls <= 6000);
+    const auto result = play(instance_arms("rivals40"),
+                             {.correlated = 4, .confidence = 0.95, .budget = 12'000, .seed = seed});
+    CHECK(result.status == status::uncertified);
+    CHECK(result.pulls > 11'960);
+    CHECK(result.pulls <= 12'000);
     double mean = 0;
-    for (const pair_estimate& pair : found.correlation->pairs)
+    for (const pair_estimate& pair : result.correlation->pairs)
       mean += instance.matrix[pair.first * 40 + pair.second] / 6;
-    CHECK(0.6 - mean <= found.guarantee.value().tolerance);
+    CHECK(0.6 - mean <= result.guarantee.value().tolerance);
   }
 }
 
 TEST_CASE("correlated_race certifies within a round cap") {
-  const auto found =
+  const auto result =
       play(instance_arms("paper20"), {.correlated = 4, .confidence = 0.95, .rounds = 4, .seed = 1});
-  CHECK(found.status == status::certified);
-  CHECK(found.rounds <= 4);
+  CHECK(result.status == status::certified);
+  CHECK(result.rounds <= 4);
 }
 
 TEST_CASE("correlated_halving and sr_c beat uniform, and the difference estimator the classical one") {
@@ -106,11 +105,11 @@ TEST_CASE("correlated protocols keep to their budget, time and rounds by themsel
   (timed ? asked.time : asked.budget) = pulls;
   CAPTURE(name, places, agents, rounds, pulls, timed);
   try {
-    const auto found = play(normal_vectors(block_matrix(9, 0, 0, 0.3)), asked);
-    CHECK((timed ? found.time : found.pulls) <= pulls);
-    CHECK(found.rounds <= rounds);
-    CHECK(found.answer.size() == places);
-    CHECK_FALSE(has_note(found, "The run stopped"));
+    const auto result = play(normal_vectors(block_matrix(9, 0, 0, 0.3)), asked);
+    CHECK((timed ? result.time : result.pulls) <= pulls);
+    CHECK(result.rounds <= rounds);
+    CHECK(result.answer.size() == places);
+    CHECK_FALSE(has_note(result, "The run stopped"));
   } catch (const error& refusal) {
     CHECK(name == "sr_c");
     CHECK(refusal.key() == "rounds");
@@ -161,13 +160,30 @@ TEST_CASE("only values that are declared normal are certified as correlated") {
   CHECK(has_note(declared, "no correlation: 5"));
 }
 
+TEST_CASE("correlated_race waits for a pair that seldom leaves zero") {
+  const double share = GENERATE(0.1, 0.01);
+  const options asked{.correlated = 2, .confidence = 0.95, .agents = 1, .rewards = rewards::normal()};
+  const auto summary = repeat_correlated(sparse_pair(share), asked, 40);
+  CHECK(summary.certified == 40);
+  CHECK(summary.false_guarantees <= most_events(40, 0.01));
+}
+
+TEST_CASE("correlated_race answers, uncertified, when `max_vectors` ends it before its first look") {
+  const auto result =
+      play(normal_vectors(two_pairs(0.9, 0.1)),
+           {.correlated = 2, .confidence = 0.95, .seed = 1, .protocol = {"auto", {{"max_vectors", "100"}}}});
+  CHECK(result.status == status::uncertified);
+  CHECK(result.pulls == 400);
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{0, 1});
+}
+
 TEST_CASE("a table is solved exactly by default, so that a shared outlier counts") {
   auto columns = normal_columns(two_pairs(0.1, 0.7), 5000);
   columns[0][1234] = columns[1][1234] = 1000;
-  const auto found = play(table_of(columns), {.correlated = 2, .confidence = 0.95, .seed = 1});
-  CHECK(found.status == status::exact);
-  CHECK(sorted_answer(found) == std::vector<std::size_t>{0, 1});
-  CHECK(found.correlation->mean == Approx(correlation_matrix(columns)[1]));
+  const auto result = play(table_of(columns), {.correlated = 2, .confidence = 0.95, .seed = 1});
+  CHECK(result.status == status::exact);
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{0, 1});
+  CHECK(result.correlation->mean == Approx(correlation_matrix(columns)[1]));
 }
 
 TEST_CASE("a sampled table is never read past its end, and never certified") {
@@ -176,26 +192,26 @@ TEST_CASE("a sampled table is never read past its end, and never certified") {
   auto columns = normal_columns(block_matrix(8, 3, 0.9, 0), rows);
   for (std::size_t row = 0; row < rows; row += 7)
     columns[row % 8][row] = not_a_number;
-  const auto found = play(table_of(columns), {.correlated = 3,
-                                              .confidence = 0.95,
-                                              .budget = 3000,
-                                              .seed = 1,
-                                              .protocol = {name},
-                                              .rewards = rewards::normal()});
+  const auto result = play(table_of(columns), {.correlated = 3,
+                                               .confidence = 0.95,
+                                               .budget = 3000,
+                                               .seed = 1,
+                                               .protocol = {name},
+                                               .rewards = rewards::normal()});
   CAPTURE(name, rows);
-  CHECK(sorted_answer(found) == std::vector<std::size_t>{0, 1, 2});
-  CHECK(found.status == (found.pulls == 8 * rows ? status::exact : status::uncertified));
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{0, 1, 2});
+  CHECK(result.status == (result.pulls == 8 * rows ? status::exact : status::uncertified));
 }
 
 TEST_CASE("constant columns are left out even where all correlations are negative") {
   auto columns = normal_columns(matrix_of(3, [](auto /*j*/, auto l) { return l == 1 ? -0.2 : -0.5; }), 500);
   columns.emplace_back(500, 0.1);
   columns.emplace_back(500, not_a_number);
-  const auto found = play(table_of(columns), {.correlated = 2, .seed = 1});
-  CHECK(sorted_answer(found) == std::vector<std::size_t>{0, 1});
-  CHECK(found.arms[2].arm == 2);
-  CHECK(has_note(found, "no correlation: 3, 4"));
-  CHECK(best_mean_correlation(correlation_matrix(columns), 2).value() == Approx(found.correlation->mean));
+  const auto result = play(table_of(columns), {.correlated = 2, .seed = 1});
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{0, 1});
+  CHECK(result.arms[2].arm == 2);
+  CHECK(has_note(result, "no correlation: 3, 4"));
+  CHECK(best_mean_correlation(correlation_matrix(columns), 2).value() == Approx(result.correlation->mean));
   CHECK(has_note(play(table_of(columns), {.correlated = 4, .seed = 1}), "Too few arms vary"));
   columns[3] = columns[4];
   CHECK(play(table_of(columns), {.correlated = 4, .seed = 1}).answer.size() == 4);
@@ -207,11 +223,11 @@ TEST_CASE("a sampled table's constant columns cost no pulls") {
   columns.emplace_back(5000, 7)[0] = not_a_number;
   columns.emplace_back(5000, not_a_number);
   options asked{.correlated = 2, .confidence = 0.95, .budget = 9000, .seed = 1, .protocol = {name}};
-  const auto found = play(table_of(columns), asked);
+  const auto result = play(table_of(columns), asked);
   CAPTURE(name);
-  CHECK(sorted_answer(found) == std::vector<std::size_t>{0, 1});
-  CHECK(found.arms[4].pulls + found.arms[5].pulls == 0);
-  CHECK(has_note(found, "no correlation: 4, 5"));
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{0, 1});
+  CHECK(result.arms[4].pulls + result.arms[5].pulls == 0);
+  CHECK(has_note(result, "no correlation: 4, 5"));
 
   asked.correlated = 4;
   CHECK(sorted_answer(play(table_of(columns), asked)) == std::vector<std::size_t>{0, 1, 2, 3});
@@ -220,9 +236,9 @@ TEST_CASE("a sampled table's constant columns cost no pulls") {
 TEST_CASE("duplicate columns win with a warning") {
   auto columns = normal_columns(two_pairs(0.9, 0.1), 100);
   columns.push_back(columns[2]);
-  const auto found = play(table_of(columns), {.correlated = 2, .seed = 1});
-  CHECK(sorted_answer(found) == std::vector<std::size_t>{2, 4});
-  CHECK(has_note(found, "another: 2, 4"));
+  const auto result = play(table_of(columns), {.correlated = 2, .seed = 1});
+  CHECK(sorted_answer(result) == std::vector<std::size_t>{2, 4});
+  CHECK(has_note(result, "another: 2, 4"));
 }
 
 TEST_CASE("a table with too few rows for a correlation is refused") {
@@ -232,20 +248,20 @@ TEST_CASE("a table with too few rows for a correlation is refused") {
 TEST_CASE("a search that ran out is never passed off as exact") {
   const auto noise = table_of(normal_columns(block_matrix(40, 0, 0, 0), 50));
   options asked{.correlated = 6, .seed = 1, .protocol = {"auto", {{"work_limit", "100"}}}};
-  const auto found = play(noise, asked);
-  CHECK(found.status == status::uncertified);
-  CHECK_FALSE(found.correlation->search_exact);
-  CHECK(has_note(found, "work_limit"));
+  const auto result = play(noise, asked);
+  CHECK(result.status == status::uncertified);
+  CHECK_FALSE(result.correlation->search_exact);
+  CHECK(has_note(result, "work_limit"));
   asked.protocol.name = "sr_c";
   asked.budget = 1000;
   CHECK_THROWS_WITH(play(noise, asked), mentions("work_limit"));
 }
 
 TEST_CASE("all arms but one are found quickly among many") {
-  const auto found = play(normal_vectors(block_matrix(120, 119, 0.6, 0)),
-                          {.correlated = 119, .confidence = 0.95, .seed = 1});
-  CHECK(found.status == status::certified);
-  CHECK(found.arms.back().arm == 119);
+  const auto result = play(normal_vectors(block_matrix(120, 119, 0.6, 0)),
+                           {.correlated = 119, .confidence = 0.95, .seed = 1});
+  CHECK(result.status == status::certified);
+  CHECK(result.arms.back().arm == 119);
 }
 
 } // namespace topcut::testing

@@ -46,6 +46,21 @@ std::vector<std::vector<double>> normal_columns(std::vector<double> matrix, std:
   return columns;
 }
 
+arms sparse_pair(double share) {
+  return joint_arms(6, [share](auto arms, std::uint64_t seed, std::span<double> values) {
+    stream common(seed);
+    const bool spikes = common.uniform() < share;
+    const double shared = common.normal();
+    for (std::size_t i = 0; i < arms.size(); ++i) {
+      const double own = common.fork(arms[i]).normal();
+      if (arms[i] < 2)
+        values[i] = spikes ? 10 + own : 0;
+      else
+        values[i] = own + (arms[i] < 4 ? 2 * shared : 0);
+    }
+  });
+}
+
 arms table_of(std::vector<std::vector<double>> columns) {
   return {.roster = numbered(columns.size()),
           .items = numbered(columns.front().size()),
@@ -79,13 +94,13 @@ trial_summary repeat_correlated(const arms& candidates, options asked, std::size
   trial_summary summary;
   for (std::size_t seed = 1; seed <= trials; ++seed) {
     asked.seed = seed;
-    const result found = play(candidates, asked);
-    const bool wrong = std::ranges::max(found.answer) >= found.places;
+    const auto result = play(candidates, asked);
+    const bool wrong = std::ranges::max(result.answer) >= result.places;
     summary.wrong += wrong ? 1 : 0;
-    summary.certified += found.status == status::certified ? 1 : 0;
-    summary.false_guarantees += wrong && found.status == status::certified ? 1 : 0;
-    summary.mean_pulls += real(found.pulls) / real(trials);
-    summary.most_rounds = std::max(summary.most_rounds, found.rounds);
+    summary.certified += result.status == status::certified ? 1 : 0;
+    summary.false_guarantees += wrong && result.status == status::certified ? 1 : 0;
+    summary.mean_pulls += real(result.pulls) / real(trials);
+    summary.most_rounds = std::max(summary.most_rounds, result.rounds);
   }
   return summary;
 }

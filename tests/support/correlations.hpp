@@ -19,6 +19,10 @@ arms normal_vectors(std::vector<double> matrix);
 std::vector<std::vector<double>> normal_columns(std::vector<double> matrix, std::size_t rows,
                                                 std::uint64_t seed = 1);
 
+/// Six arms. The first two are 0 but in this `share` of observations, and then nearly equal. The next two
+/// have a correlation of 0.8.
+arms sparse_pair(double share);
+
 arms table_of(std::vector<std::vector<double>> columns);
 
 /// The answer is the first `places` arms.
