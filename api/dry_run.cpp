@@ -1,8 +1,9 @@
 #include "api/execute_run.hpp"
 #include "api/located.hpp"
 #include "api/replay.hpp"
-#include "arms/program.hpp"
 #include "engine/check.hpp"
+#include "engine/claim.hpp"
+#include "stats/numbers.hpp"
 
 #include <topcut/run.hpp>
 
@@ -14,10 +15,13 @@ constexpr std::size_t shown_pulls = 5;
 void bound_pulls(const run_setup& setup, preview& out) {
   const problem& problem = setup.problem;
   const pull_range own = setup.protocol.pull_bounds ? setup.protocol.pull_bounds(problem) : pull_range{};
-  const auto grid = problem.items ? std::optional(*problem.items * problem.arms) : std::nullopt;
+  const auto grid =
+      problem.items
+          ? std::optional(*problem.items * problem.arms + (problem.repeats_cells ? repeat_check::most : 0))
+          : std::nullopt;
   out.least_pulls = std::max(own.least, out.first_round_pulls);
   for (const auto& bound : {own.most, problem.budget, problem.safety_cap, grid})
-    if (bound)
+    if (bound && *bound < most_pulls)
       out.most_pulls = std::min(*bound, out.most_pulls.value_or(*bound));
 }
 
@@ -29,7 +33,9 @@ preview preview_of(const run_setup& setup) {
               .items = problem.items,
               .paired = problem.paired,
               .agents = problem.agents,
-              .assumes = setup.assumes};
+              .assumes = assumption(setup, problem.population, problem.relative.has_value())};
+  out.max_cost = setup.options.max_cost;
+  out.deadline_seconds = setup.options.deadline_seconds;
   if (!setup.source().manual)
     out.slots = local_slots(setup.arms, setup.options, problem.agents);
   if (!setup.options.store.empty())
@@ -43,9 +49,9 @@ preview preview_of(const run_setup& setup) {
   }
   out.first_round_pulls = jobs->cost();
   bound_pulls(setup, out);
-  if (const auto* program = std::get_if<program_source>(&setup.arms.source))
+  if (setup.source().program)
     for (const pull& each : first_pulls(setup, *jobs, shown_pulls))
-      out.first_pulls.push_back(shell_line_for(*program, setup.arms, {&each, 1}));
+      out.first_pulls.push_back(shell_line_for(setup.arms, each).value());
   return out;
 }
 

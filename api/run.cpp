@@ -3,6 +3,7 @@
 
 #include <topcut/run.hpp>
 
+#include <filesystem>
 #include <future>
 #include <thread>
 
@@ -18,7 +19,10 @@ result run(arms&& candidates, const options& options) {
 }
 
 result run(scenario loaded) {
-  return located(loaded, [&] { return run(std::move(loaded.arms), loaded.options); });
+  result outcome = located(loaded, [&] { return run(std::move(loaded.arms), loaded.options); });
+  if (!loaded.files.empty())
+    outcome.source_file = std::filesystem::path(loaded.files.front()).filename();
+  return outcome;
 }
 
 runtime::runtime() : hosting_(make_hosting()) {}

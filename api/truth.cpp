@@ -40,27 +40,34 @@ judge judge_by_means(const run_setup& setup, std::vector<double> means) {
   auto best_first = all_arms(means.size());
   ranking(0).sort(best_first, [&](arm_index arm) { return means[arm]; });
   const double cut = means[best_first[setup.problem.places - 1]];
-  const double slack = setup.problem.tolerance + rounding * std::abs(cut);
+  const auto is_near = [fixed = setup.problem.tolerance, relative = setup.problem.relative,
+                        cut](double worse, double better) {
+    const double slack = relative ? relative->share * std::min(std::abs(worse - relative->zero),
+                                                               std::abs(better - relative->zero))
+                                  : fixed;
+    return better - worse <= slack + rounding * std::abs(cut);
+  };
   if (setup.problem.task == task_kind::select)
-    return [=](std::span<const arm_index> answer) { return std::abs(means[answer.front()] - cut) <= slack; };
+    return [=](std::span<const arm_index> answer) {
+      return is_near(std::min(cut, means[answer.front()]), std::max(cut, means[answer.front()]));
+    };
   return [=](std::span<const arm_index> answer) {
     std::vector<arm_index> chosen(answer.begin(), answer.end());
     std::ranges::sort(chosen);
     const auto best_out = std::ranges::find_if(
         best_first, [&](arm_index arm) { return !std::ranges::binary_search(chosen, arm); });
     return best_out == best_first.end() ||
-           std::ranges::all_of(chosen, [&](arm_index arm) { return means[arm] + slack >= means[*best_out]; });
+           std::ranges::all_of(chosen, [&](arm_index arm) { return is_near(means[arm], means[*best_out]); });
   };
 }
 
 judge judge_by_correlations(const run_setup& setup) {
-  const source& values = setup.arms.source;
-  const auto* simulated = std::get_if<correlation_source>(&values);
-  const auto* table = std::get_if<table_source>(&values);
+  const auto* simulated = setup.source().correlations;
+  const auto* table = setup.source().table;
   if (simulated == nullptr && table == nullptr)
     throw error("pull",
                 "A study of `correlated` needs the true correlations: a `correlation` matrix or a table.");
-  const auto matrix = simulated != nullptr ? simulated->matrix : correlation_matrix(table->columns);
+  const auto matrix = simulated != nullptr ? *simulated : correlation_matrix(table->columns);
   const auto best = best_mean_correlation(matrix, setup.problem.places);
   if (!best)
     throw error(
@@ -83,10 +90,10 @@ std::optional<complexity> complexity_of(const run_setup& setup) {
   if (problem.places == problem.arms && problem.task != task_kind::select)
     return std::nullopt;
   if (problem.task == task_kind::correlated) {
-    const auto* simulated = std::get_if<correlation_source>(&setup.arms.source);
-    return simulated != nullptr ? std::optional(complexity{
-                                      .correlated = correlated_hardness(simulated->matrix, problem.places)})
-                                : std::nullopt;
+    const auto* simulated = setup.source().correlations;
+    return simulated != nullptr
+               ? std::optional(complexity{.correlated = correlated_hardness(*simulated, problem.places)})
+               : std::nullopt;
   }
   auto means = true_means(setup.arms.source);
   if (!means || setup.rules.map.logarithm)
@@ -101,9 +108,8 @@ judge make_judge(const run_setup& setup, const std::string& truth) {
     return judge_by_correlations(setup);
   auto means = true_means(setup.arms.source);
   if (means && setup.rules.map.logarithm)
-    throw error("tolerance",
-                "A study with a relative tolerance needs true geometric means, which this source does not "
-                "give. Use an absolute `tolerance`.");
+    throw error("average", "A study with `average: geometric` needs true geometric means, which this source "
+                           "does not give. Remove `average`.");
   return judge_by_means(setup, means ? std::move(*means) : means_in_field(*setup.arms.roster, truth));
 }
 

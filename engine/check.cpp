@@ -2,8 +2,11 @@
 
 #include "arms/recorded.hpp"
 #include "arms/sampler.hpp"
+#include "config/keys.hpp"
 #include "engine/check_protocol.hpp"
 #include "engine/check_values.hpp"
+#include "engine/claim.hpp"
+#include "protocols/context.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
@@ -18,33 +21,7 @@ namespace {
 
 constexpr std::size_t default_agents = 64;
 
-void check_count(const char* key, std::optional<pull_count> value, pull_count most) {
-  if (value && (*value < 1 || *value > most))
-    throw error(key, fmt::format("`{}` is {}. Choose a number from 1 to {}.", key, *value, most));
-}
-
-void check_ranges(const options& options) {
-  check_count("budget", options.budget, most_pulls);
-  check_count("rounds", options.rounds, limits::rounds);
-  check_count("agents", options.agents, limits::agents);
-  check_count("time", options.time, most_pulls / options.agents.value_or(1));
-  if (options.confidence && !(*options.confidence >= 0.7 && *options.confidence < 1))
-    throw error("confidence",
-                fmt::format("`confidence` is {}. Choose at least 0.7 and less than 1, such as 0.95.",
-                            *options.confidence));
-  if (!(options.tolerance >= 0 && options.tolerance <= limits::magnitude))
-    throw error("tolerance",
-                fmt::format("`tolerance` is {}. Choose a number of 0 or more.", options.tolerance));
-  if (options.relative_tolerance && options.correlated)
-    throw error("tolerance", "The tolerance of `correlated` is a difference of correlations, such as 0.02.");
-  if (options.budget && options.time)
-    throw error("time", "`budget` counts all pulls and `time` those of one agent. Give only one of them.");
-  if (options.time && !options.agents)
-    throw error("time",
-                "`time` counts the pulls of one agent, so it needs `agents`. Add that, or give a `budget`.");
-}
-
-void settle_task(run_setup& setup) {
+void resolve_task(run_setup& setup) {
   const options& options = setup.options;
   if (int(options.top.has_value()) + int(options.select.has_value()) + int(options.correlated.has_value()) !=
       1)
@@ -61,8 +38,6 @@ void settle_task(run_setup& setup) {
   if (problem.arms > most_arms)
     throw error("arms",
                 fmt::format("There are {} arms. `{}` takes at most {}.", problem.arms, key, most_arms));
-  if (const std::size_t least = options.correlated ? 2 : 1; problem.places < least)
-    throw error(key, fmt::format("`{}` is {}. Choose {} or more.", key, problem.places, least));
   if (problem.places > problem.arms)
     throw error(key, fmt::format("`{0}` is {1}, but there are only {2} arms. Choose {2} or fewer.", key,
                                  problem.places, problem.arms));
@@ -80,11 +55,13 @@ void read_table_whole_by_default(run_setup& setup) {
   }
 }
 
-void settle_problem(run_setup& setup) {
+void resolve_problem(run_setup& setup) {
   options& options = setup.options;
-  if (!options.confidence && !options.budget && !options.time)
+  if (!options.confidence && !options.budget && !options.time && !options.max_cost &&
+      !options.deadline_seconds)
     throw error("confidence",
-                "Say when to stop: give a `confidence` such as 0.95, a `budget` of pulls, or both.");
+                "Say when to stop: give a `confidence` such as 0.95, a `budget` of pulls, or both. "
+                "A `max_cost` or a `deadline` can stand in for the budget.");
   if (!options.seed)
     options.seed = std::random_device()();
   if (!options.agents)
@@ -95,6 +72,8 @@ void settle_problem(run_setup& setup) {
   problem.agents = *options.agents;
   problem.budget = options.time ? *options.time * problem.agents : options.budget;
   problem.budget_is_time = options.time.has_value();
+  if (options.max_cost || options.deadline_seconds)
+    problem.limits = {{options.max_cost.value_or(infinity), options.deadline_seconds.value_or(infinity)}};
   problem.rounds = options.rounds;
   problem.seed = *options.seed;
   problem.best_effort = options.best_effort;
@@ -120,10 +99,28 @@ void check_budget(const run_setup& setup) {
                        offer ? ", or set `best_effort: true` to examine only some arms" : ""));
 }
 
-/// A run that is paid for and might never certify must not be open-ended.
-void settle_safety_cap(run_setup& setup, std::vector<pull_count> raised_budgets) {
+void resolve_limits(run_setup& setup, std::span<const spending> raised) {
   problem& problem = setup.problem;
-  const bool closed = problem.items || (!problem.paired && problem.has_range() && problem.tolerance > 0);
+  if (problem.limits.empty())
+    return;
+  const char* key = setup.options.max_cost ? "max_cost" : "deadline";
+  if (setup.options.deadline_seconds && setup.source().manual)
+    throw error("deadline", "A manual run waits for `tell`, so it can keep no `deadline`. Remove it.");
+  if (setup.options.max_cost && !setup.source().paid)
+    throw error(key, "Simulated and replayed pulls have no cost. Give a `budget` in place of `max_cost`.");
+  if (problem.rounds == 1 && setup.protocol.plans_spending)
+    throw error(
+        key,
+        fmt::format("Round 1 only finds out what a pull takes, so `{}` needs `rounds` of 2 or more.", key));
+  problem.limits.insert(problem.limits.end(), raised.begin(), raised.end());
+  setup.rules.time_pulls = setup.options.deadline_seconds.has_value();
+}
+
+/// A run that is paid for and might never certify must not be open-ended.
+void resolve_safety_cap(run_setup& setup, std::vector<pull_count> raised_budgets) {
+  problem& problem = setup.problem;
+  const bool closed = problem.items || !problem.limits.empty() ||
+                      (setup.protocol.closes ? setup.protocol.closes(problem) : has_closing_round(problem));
   if (problem.budget || closed || !setup.source().paid) {
     problem.raised_budgets = std::move(raised_budgets);
     return;
@@ -142,24 +139,23 @@ const catalogue& catalogue_of(const options& options) {
   return options.protocols ? *options.protocols : built_in;
 }
 
-run_setup check(arms candidates, options options, std::vector<pull_count> raised_budgets) {
+run_setup check(arms candidates, options options, std::vector<pull_count> raised_budgets,
+                std::span<const spending> raised_limits) {
   run_setup setup{};
   setup.arms = std::move(candidates);
   setup.options = std::move(options);
-  settle_task(setup);
-  check_ranges(setup.options);
+  check_keys(setup.options, setup.arms.source);
+  resolve_task(setup);
   check_source(setup.arms);
   read_table_whole_by_default(setup);
-  settle_problem(setup);
-  settle_protocol(setup);
-  settle_values(setup);
+  resolve_problem(setup);
+  resolve_protocol(setup);
+  resolve_values(setup);
+  resolve_claim(setup);
   check_budget(setup);
-  settle_safety_cap(setup, std::move(raised_budgets));
-  const problem& problem = setup.problem;
-  setup.split = {.agents = problem.agents,
-                 .interleave = setup.source().ignores_seed,
-                 .whole_items = problem.timed && !problem.budget_is_time,
-                 .seed = problem.seed};
+  resolve_limits(setup, raised_limits);
+  resolve_safety_cap(setup, std::move(raised_budgets));
+  setup.split = split_rule_for(setup.problem, setup.source());
   return setup;
 }
 

@@ -3,6 +3,7 @@
 #include "arms/sampler.hpp"
 #include "engine/check.hpp"
 #include "engine/check_values.hpp"
+#include "stats/numbers.hpp"
 #include "text/nearest.hpp"
 #include "text/reading.hpp"
 
@@ -36,9 +37,8 @@ const protocol_info& find_protocol(const catalogue& protocols, const std::string
   std::vector<std::string> names{"auto"};
   for (const protocol_info& entry : protocols.entries())
     names.push_back(entry.name);
-  throw error("protocol",
-              fmt::format("There is no protocol `{}`. Did you mean `{}`? `topcut protocols` lists them.",
-                          name, nearest(name, names)));
+  throw error("protocol", fmt::format("There is no protocol `{}`.{} `topcut protocols` lists them.", name,
+                                      suggestion(name, names)));
 }
 
 double read_setting(const protocol_option& option, const std::string& text) {
@@ -77,7 +77,7 @@ std::map<std::string, double> read_settings(const protocol_info& entry, const pr
   return settings;
 }
 
-bool settle_pairing(const run_setup& setup) {
+bool resolve_pairing(const run_setup& setup) {
   const auto& stated = setup.options.paired;
   const protocol_info& entry = setup.protocol;
   if (setup.options.correlated) {
@@ -125,13 +125,15 @@ void check_fit(const run_setup& setup) {
 
 } // namespace
 
-void settle_protocol(run_setup& setup) {
+void resolve_protocol(run_setup& setup) {
   protocol_choice& choice = setup.options.protocol;
   if (choice.name == "auto")
     choice.name = default_protocol(setup);
   setup.protocol = find_protocol(catalogue_of(setup.options), choice.name);
+  if (!setup.problem.budget && !setup.problem.limits.empty() && setup.protocol.plans_spending)
+    setup.problem.budget = most_pulls;
   setup.problem.settings = read_settings(setup.protocol, choice);
-  setup.problem.paired = settle_pairing(setup);
+  setup.problem.paired = resolve_pairing(setup);
   setup.options.paired = setup.problem.paired;
   if (setup.problem.paired && setup.arms.items)
     setup.problem.items = setup.arms.items->size();

@@ -5,6 +5,6 @@
 namespace topcut {
 
 /// Settles the protocol, its options and whether pulls are paired. The task must be settled before.
-void settle_protocol(run_setup& setup);
+void resolve_protocol(run_setup& setup);
 
 } // namespace topcut

@@ -1,12 +1,9 @@
 #include "engine/check_values.hpp"
 
-#include "arms/bare_list.hpp"
-#include "arms/program.hpp"
 #include "arms/pull_rules.hpp"
 #include "arms/recorded.hpp"
-#include "arms/simulated.hpp"
+#include "engine/relative_tolerance.hpp"
 #include "stats/numbers.hpp"
-#include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
@@ -39,6 +36,8 @@ void check_rewards(const run_setup& setup) {
     throw error("protocol", fmt::format("`{}` needs values in a known range. Declare `rewards: binary` or "
                                         "`rewards: {{min: ..., max: ...}}`, or choose another protocol.",
                                         setup.protocol.name));
+  if (options.average == average::geometric && (options.correlated || setup.source().totals))
+    throw error("average", "Neither correlations nor totals have a geometric mean. Remove `average`.");
   if (!options.rewards || !options.rewards->has_range())
     return;
   const auto [model, least, most] = *options.rewards;
@@ -50,13 +49,12 @@ void check_rewards(const run_setup& setup) {
                             least, most, limits::magnitude));
   if (setup.source().unbounded)
     throw error("rewards", "`pull: normal` has no range. Remove `rewards`.");
-  if (options.relative_tolerance && least <= 0)
-    throw error("tolerance",
-                "A relative tolerance needs values above 0, so `rewards` needs a `min` above 0.");
+  if (options.average == average::geometric && least <= 0)
+    throw error("average", "A geometric mean needs values above 0, so `rewards` needs a `min` above 0.");
 }
 
 value_map scale_for(const options& options) {
-  value_map map{.logarithm = options.relative_tolerance};
+  value_map map{.logarithm = options.average == average::geometric};
   if (options.correlated)
     return map;
   const bool ranged = options.rewards && options.rewards->has_range();
@@ -85,29 +83,28 @@ void check_known_values(const run_setup& setup) {
           require("rewards", "A value of arm " + setup.arms.roster->names[arm], value);
 }
 
-std::string assumption(const run_setup& setup) {
-  const auto& declared = setup.options.rewards;
-  if (!declared || setup.source().totals)
-    return "";
-  if (setup.options.correlated)
-    return declared->has_range() || setup.problem.items ? "" : "independent, jointly normal observations";
-  const std::string values = declared->model == reward_model::binary
-                                 ? "of 0 or 1"
-                                 : fmt::format("in [{}, {}]", declared->min, declared->max);
-  if (setup.problem.items)
-    return declared->has_range() ? fmt::format("values {}; the claim is about these {} items only", values,
-                                               *setup.problem.items)
-                                 : "";
-  const char* normal = setup.options.relative_tolerance ? "with normal logarithms" : "with normal values";
-  return fmt::format("{} {}{}",
-                     setup.problem.paired ? "independent seeds shared by all arms," : "independent pulls",
-                     declared->has_range() ? values : normal,
-                     setup.source().resampled ? "; the claim is about this table's means only" : "");
+void resolve_tolerance(run_setup& setup) {
+  const options& options = setup.options;
+  const value_map& map = setup.rules.map;
+  problem& problem = setup.problem;
+  if (map.logarithm && options.tolerance > 0 && !options.relative_tolerance)
+    throw error("tolerance",
+                "Geometric means are compared by their ratio. Give `tolerance` as a share, such as 2%.");
+  if (map.logarithm || !options.relative_tolerance || options.tolerance == 0) {
+    problem.tolerance =
+        (map.logarithm ? std::log1p(options.tolerance) : options.tolerance) * std::abs(map.scale);
+    return;
+  }
+  problem.relative = {options.tolerance, map.to_protocol(0)};
+  if (problem.delta)
+    *problem.delta *= 1 - size_bound_share;
+  if (problem.has_range())
+    problem.tolerance = gap_for_share(options.tolerance, least_size(*problem.relative, {0, 1}));
 }
 
 } // namespace
 
-void settle_values(run_setup& setup) {
+void resolve_values(run_setup& setup) {
   options& options = setup.options;
   source& values = setup.arms.source;
   if (const auto* table = setup.source().table; table != nullptr && !options.correlated) {
@@ -131,9 +128,9 @@ void settle_values(run_setup& setup) {
   setup.rules.map = scale_for(options);
   setup.rules.on_failure = setup.source().on_failure;
   check_known_values(setup);
-  setup.problem.tolerance = (options.relative_tolerance ? std::log1p(options.tolerance) : options.tolerance) *
-                            std::abs(setup.rules.map.scale);
-  setup.assumes = assumption(setup);
+  resolve_tolerance(setup);
+  setup.problem.negative_seconds = setup.problem.timed && options.goal == goal::minimize &&
+                                   !setup.problem.has_range() && !setup.rules.map.logarithm;
 }
 
 } // namespace topcut

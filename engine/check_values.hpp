@@ -7,6 +7,6 @@
 namespace topcut {
 
 /// Settles the rewards, the protocols' scale and what a guarantee assumes. Pairing must be settled before.
-void settle_values(run_setup& setup);
+void resolve_values(run_setup& setup);
 
 } // namespace topcut

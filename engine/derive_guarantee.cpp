@@ -1,64 +1,113 @@
 #include "engine/derive_guarantee.hpp"
 
+#include "engine/relative_tolerance.hpp"
+#include "protocols/normal_guards.hpp"
 #include "protocols/ranking.hpp"
+#include "stats/quantiles.hpp"
 
 namespace topcut {
 namespace {
 
-interval arm_interval(const problem& problem, const run_state& run, std::size_t arm, double alpha) {
+/// For the mean over a finite set of fixed values in [0, 1].
+interval interval_on_items(const cell_table& cells, arm_index arm, pull_count items, double alpha) {
+  const auto values = cells.values(arm);
+  if (cells.is_random_prefix(arm) && values.size() < items)
+    return finite_interval(values, items, alpha);
+  // Items that a protocol picked say nothing of the others.
+  const double least = tally::of(values).mean * real(values.size()) / real(items);
+  return {least, least + real(items - values.size()) / real(items)};
+}
+
+interval arm_interval(const run_state& run, arm_index arm, double alpha) {
+  const problem& problem = run.setup().problem;
   const tally& pulls = run.so_far().totals[arm];
-  if (problem.items == pulls.count)
+  const cell_table& cells = run.so_far().cells;
+  const bool fixed_cells = run.claims_items() && !cells.empty();
+  if (fixed_cells && cells.values(arm).size() == problem.items) {
+    const double mean = cells.has_repeats(arm) ? tally::of(cells.values(arm)).mean : pulls.mean;
+    return {mean, mean};
+  }
+  if (fixed_cells && problem.has_range())
+    return interval_on_items(cells, arm, *problem.items, alpha);
+  if (problem.has_range() && problem.task != task_kind::correlated)
+    return bounded_interval(pulls, alpha);
+  if (pulls.constant() && pulls.count >= constant_after)
     return {pulls.mean, pulls.mean};
-  if (!problem.has_range() || problem.task == task_kind::correlated)
-    return normal_interval(pulls, alpha);
-  return problem.items ? finite_interval(run.values()[arm], *problem.items, alpha)
-                       : bounded_interval(pulls, alpha);
+  return run.is_exact() ? interval{pulls.mean, pulls.mean} : normal_interval(pulls, alpha);
 }
 
-/// The values of a finite set are not normal, so there only a range gives intervals with a proof.
-bool intervals_prove(const problem& problem) {
-  return problem.task != task_kind::correlated && (problem.items ? problem.has_range() : bool(problem.model));
+/// Opens each end of a normal interval that the guards of the races would not trust.
+void apply_normal_guards(std::vector<interval>& intervals, const run_state& run, const standing& now) {
+  const problem& problem = run.setup().problem;
+  std::vector<pull_count> floors(problem.arms, least_normal_pulls(problem));
+  for (const arm_index arm : now.answer)
+    floors[arm] = least_kept_pulls(problem);
+  for (arm_index arm = 0; arm < problem.arms; ++arm) {
+    const tally& pulls = run.so_far().totals[arm];
+    if (pulls.count < floors[arm] || real(pulls.count) < pulls_for_low_tail(pulls))
+      intervals[arm].low = -infinity;
+    if (pulls.count < floors[arm] || real(pulls.count) < pulls_for_low_tail(pulls.mapped(-1, 0)))
+      intervals[arm].high = infinity;
+  }
 }
 
-/// A race that keeps part of the delta that was asked for has proved the side of each arm that it has closed.
-/// That serves only `top`: an arm that selection has closed may lie on either side of its answer.
-bool decisions_are_proved(const problem& problem, const standing& now) {
-  return problem.delta && problem.task == task_kind::top && now.interval_share < 1 && now.open;
-}
-
-void trust_decisions(std::vector<interval>& intervals, const standing& now) {
-  for (const arm_index arm : complement(intervals.size(), now.open.value()))
-    intervals[arm] = {infinity, -infinity};
+double tolerance_from_intervals(const run_state& run, const standing& now, double delta) {
+  const problem& problem = run.setup().problem;
+  auto intervals = arm_intervals(run, delta);
+  if (!problem.has_range())
+    apply_normal_guards(intervals, run, now);
+  // An arm that selection has closed may lie on either side of its answer, so only `top` can leave it out.
+  if (problem.task == task_kind::select)
+    return selection_tolerance(intervals, now.answer.front(), problem.places);
+  if (now.decisions_proved && now.open)
+    for (const arm_index arm : complement(intervals.size(), *now.open))
+      intervals[arm] = {infinity, -infinity};
+  return top_tolerance(intervals, now.answer);
 }
 
 } // namespace
 
-std::vector<interval> arm_intervals(const problem& problem, const run_state& run, double delta) {
-  std::vector<interval> intervals(problem.arms);
-  for (std::size_t arm = 0; arm < problem.arms; ++arm)
-    intervals[arm] = arm_interval(problem, run, arm, delta / real(problem.arms));
+double run_delta(const problem& problem) {
+  return problem.delta ? *problem.delta / (problem.relative ? 1 - size_bound_share : 1) : default_delta;
+}
+
+std::vector<interval> arm_intervals(const run_state& run, double delta) {
+  std::vector<interval> intervals(run.setup().problem.arms);
+  for (arm_index arm = 0; arm < intervals.size(); ++arm)
+    intervals[arm] = arm_interval(run, arm, delta / real(intervals.size()));
   return intervals;
 }
 
+bool intervals_are_proved(const run_state& run) {
+  const problem& problem = run.setup().problem;
+  if (!problem.model || problem.task == task_kind::correlated)
+    return false;
+  // The values of a finite set are not normal.
+  if (run.claims_items())
+    return problem.has_range();
+  const cell_table& cells = run.so_far().cells;
+  return !run.repeated_a_seed() &&
+         (cells.empty() || std::ranges::all_of(all_arms(problem.arms),
+                                               [&](arm_index arm) { return cells.is_random_prefix(arm); }));
+}
+
 derived_guarantee derive_guarantee(const problem& problem, const run_state& run, const standing& now) {
-  const double delta = problem.delta.value_or(default_delta);
-  if (run.saw_every_cell() && now.search_exact)
+  const double confidence = 1 - run_delta(problem);
+  const double asked = run.so_far().tolerance;
+  const bool relative = problem.relative.has_value();
+  if (run.is_exact() && now.search_exact)
     return {status::exact, 1, 0};
   if (now.certified)
-    return {status::certified, now.confidence.value_or(1 - delta), problem.tolerance};
-  if (now.tolerance || now.interval_share == 0 || !intervals_prove(problem))
-    return {status::uncertified, 1 - delta, now.tolerance};
+    return {status::certified, now.confidence.value_or(confidence), asked, relative};
+  if (now.tolerance || now.interval_share == 0 || !intervals_are_proved(run))
+    return {status::uncertified, confidence, now.tolerance, relative};
 
-  auto intervals = arm_intervals(problem, run, now.interval_share * delta);
-  if (decisions_are_proved(problem, now))
-    trust_decisions(intervals, now);
-  const double tolerance = problem.task == task_kind::top
-                               ? top_tolerance(intervals, now.answer)
-                               : selection_tolerance(intervals, now.answer.front(), problem.places);
-  if (problem.delta && tolerance <= problem.tolerance)
-    return {status::certified, 1 - delta, problem.tolerance};
+  const double delta = run_delta(problem) * (relative ? 1 - size_bound_share : 1);
+  const double tolerance = tolerance_from_intervals(run, now, now.interval_share * delta);
+  if (problem.delta && tolerance <= asked)
+    return {status::certified, confidence, asked, true};
   const bool says_something = tolerance < (problem.has_range() ? 1 : infinity);
-  return {status::uncertified, 1 - delta, says_something ? std::optional(tolerance) : std::nullopt};
+  return {status::uncertified, confidence, says_something ? std::optional(tolerance) : std::nullopt, true};
 }
 
 } // namespace topcut

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "arms/pull_index.hpp"
+#include "engine/repeat_check.hpp"
 #include "engine/run_setup.hpp"
+#include "engine/spending_meter.hpp"
 
 #include <topcut/result.hpp>
 
@@ -26,11 +28,17 @@ public:
   /// The stored pulls that it covers, which need not be made again.
   const pull_log& known() const { return known_; }
 
+  /// What its new pulls may still cost and take. Where there is no limit, that is infinite.
+  spending left() const;
+
   /// Takes what that plan gave.
   void take(round_outcome&& round);
 
   /// Counts the first part of a round that will not be finished. The protocol is not told.
   void take_unfinished(const round_outcome& round);
+
+  /// The same, for a round that has used up `left`. It ends the run.
+  void take_cut_short(const round_outcome& round);
 
   /// Ends the run before the round that `next` gave, and says why in a sentence.
   void stop(std::string reason) { stopped_ = std::move(reason); }
@@ -45,28 +53,44 @@ public:
   /// The protocol's standing, with an answer in any case.
   standing current() const;
 
-  /// True once every arm has been pulled on every item of a finite set.
-  bool saw_every_cell() const { return problem_.items && ledger_.pulls == *problem_.items * problem_.arms; }
+  /// True if the claim is about the fixed values of a finite item set.
+  bool claims_items() const;
+
+  /// True once all of those values have been seen.
+  bool is_exact() const;
+
+  /// True if the protocol has asked for a pull's number twice, or has gone back to an earlier one.
+  bool repeated_a_seed() const { return repeated_a_seed_; }
+
+  /// Under a relative tolerance: how far from the user's 0 the mean at the cut is known to lie.
+  double size_at_cut() const { return size_at_cut_; }
 
   const ledger& so_far() const { return ledger_; }
   const std::vector<round_summary>& history() const { return history_; }
-  const std::map<arm_index, pull_count>& failures() const { return failures_; }
-
-  /// Each arm's values in the order of their items. Kept only for a finite item set.
-  const std::vector<std::vector<double>>& values() const { return values_; }
 
 private:
+  void expand_item_jobs();
   void check_jobs() const;
   void number_pulls();
   std::optional<std::string> passed_cap() const;
   std::optional<std::string> passed_stored_budget() const;
+  std::optional<std::string> passed_limit() const;
+  std::optional<std::string> find_known_pulls();
+  /// With those of the open round.
+  pull_count paid_pulls() const { return ledger_.pulls - ledger_.reused + plan_.cost() - reused_; }
+  void add_repeats();
   void enter(const round_outcome& round);
+  void bound_size_at_cut();
+  std::vector<std::size_t> leaders() const;
+  std::vector<arm_result> describe_arms(const standing& now, bool settled, double delta) const;
+  std::vector<std::string> notes(const standing& now, bool ended) const;
 
   const run_setup& setup_;
   const problem& problem_;
   pull_index stored_;
   pull_count unused_; ///< Stored pulls that no round has asked for yet.
   pull_log known_;
+  pull_count reused_ = 0; ///< Those of `known_` that come from earlier runs.
   ledger ledger_;
   std::unique_ptr<protocol> protocol_; ///< Null if every arm is in the answer, so that nothing is to decide.
   plan plan_;
@@ -74,7 +98,10 @@ private:
   std::vector<pull_count> next_number_;
   std::vector<round_summary> history_;
   std::map<arm_index, pull_count> failures_;
-  std::vector<std::vector<double>> values_;
+  repeat_check repeats_;
+  spending_meter meter_;
+  bool repeated_a_seed_ = false;
+  double size_at_cut_ = 0;
   std::optional<std::string> stopped_;
 };
 

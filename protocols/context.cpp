@@ -48,7 +48,8 @@ pull_count context::budget() const {
 }
 
 pull_count context::pulls_left() const {
-  const pull_count spent = problem.budget_is_time ? ledger.time * problem.agents : ledger.pulls;
+  const pull_count spent =
+      problem.budget_is_time ? ledger.time * problem.agents : ledger.pulls - ledger.reused;
   return round_size(budget() - std::min(budget(), spent));
 }
 
@@ -60,6 +61,26 @@ std::size_t context::rounds_left(std::size_t uncapped) const {
 
 pull_count context::round_size(pull_count wanted, pull_count unit) const {
   return wanted - wanted % (problem.budget_is_time ? unit * problem.agents : unit);
+}
+
+spending context::spending_left() const {
+  if (problem.limits.empty())
+    return {infinity, infinity};
+  return {problem.limits[raises_].cost - ledger.spent.cost,
+          problem.limits[raises_].seconds - ledger.spent.seconds};
+}
+
+double context::share_of(const plan& jobs, spending room) const {
+  if (ledger.prices.empty())
+    return 0;
+  if (room.cost <= 0 || room.seconds <= 0)
+    return infinity;
+  spending total;
+  for (const batch& job : jobs.batches) {
+    total.cost += real(job.count) * ledger.prices[job.arm].cost;
+    total.seconds += real(job.count) * ledger.prices[job.arm].seconds;
+  }
+  return std::max(total.cost / room.cost, total.seconds / room.seconds);
 }
 
 bool context::raise_budget() {

@@ -7,6 +7,9 @@
 
 namespace topcut {
 
+/// The chance that some interval misses, where no confidence was asked for.
+inline constexpr double default_delta = 0.05;
+
 /// What a built-in protocol works with: the problem, what is left of the budget, and its standing.
 class context {
 public:
@@ -39,6 +42,12 @@ public:
   /// Whether one more round of this many pulls stays within the budget and the round cap.
   bool affords(pull_count cost) const { return cost <= pulls_left() && rounds_left(1) > 0; }
 
+  /// What is left of `max_cost` and `deadline`. Where there is no such limit, it is infinite.
+  spending spending_left() const;
+
+  /// The share of `room` that a plan is expected to take, in cost or in time. It is 0 until prices are known.
+  double share_of(const plan& jobs, spending room) const;
+
   /// Moves on to a larger budget that was granted later, with a fresh round cap. False if there is none.
   bool raise_budget();
 
@@ -61,5 +70,10 @@ decltype(protocol_info::make) from_coroutine(protocol_body body);
 
 /// A plan that spreads `total` pulls evenly over `arms`. The first arms take the remainder.
 plan spread_evenly(std::span<const arm_index> arms, pull_count total);
+
+/// True if a race on independent pulls can end with a round that is sure to certify.
+inline bool has_closing_round(const problem& problem) {
+  return !problem.paired && problem.has_range() && problem.tolerance > 0 && !problem.relative;
+}
 
 } // namespace topcut

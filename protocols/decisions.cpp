@@ -15,8 +15,8 @@ std::vector<arm_index> guess::top_arms() const {
   return look_up(arms, top);
 }
 
-decisions::decisions(std::vector<arm_index> arms, std::size_t places, std::uint64_t seed, watcher on_settled)
-    : arms_(std::move(arms)), places_(places), order_(seed), on_settled_(std::move(on_settled)),
+decisions::decisions(std::vector<arm_index> arms, std::size_t places, std::uint64_t seed, watcher on_decided)
+    : arms_(std::move(arms)), places_(places), order_(seed), on_decided_(std::move(on_decided)),
       tallies_(arms_.size()), margins_(arms_.size()), open_(all_arms(arms_.size())) {}
 
 decisions decisions::of(context& run) {
@@ -57,7 +57,7 @@ void decisions::forget_open() {
     tallies_[position] = {};
 }
 
-void decisions::settle(std::span<const arm_index> accepted, std::span<const arm_index> rejected) {
+void decisions::decide(std::span<const arm_index> accepted, std::span<const arm_index> rejected) {
   std::vector<bool> leaves(arms_.size());
   for (const auto side : {accepted, rejected})
     for (const arm_index position : side)
@@ -66,12 +66,12 @@ void decisions::settle(std::span<const arm_index> accepted, std::span<const arm_
   std::erase_if(open_, [&](arm_index position) { return leaves[position]; });
   ensure(accepted_.size() <= places_ && places_left() <= open_.size(), "the places left can be filled");
   rank();
-  if (on_settled_)
-    on_settled_(*this);
+  if (on_decided_)
+    on_decided_(*this);
 }
 
-void decisions::settle_ends(std::size_t best, std::size_t worst) {
-  settle(std::span(open_).first(best), std::span(open_).last(worst));
+void decisions::decide_ends(std::size_t best, std::size_t worst) {
+  decide(std::span(open_).first(best), std::span(open_).last(worst));
 }
 
 void decisions::keep_nearest(std::size_t count) {
@@ -84,7 +84,7 @@ void decisions::keep_nearest(std::size_t count) {
     const std::pair bottom_gap(mean_at(cut - 1) - mean_at(cut + below - 1), below);
     --(below == 1 || (above > 1 && top_gap > bottom_gap) ? above : below);
   }
-  settle_ends(cut - above, open_.size() - cut - below);
+  decide_ends(cut - above, open_.size() - cut - below);
 }
 
 void decisions::show(standing& now) const {

@@ -30,7 +30,7 @@ public:
 
   /// `on_settled` is called whenever a round's decisions have been made.
   decisions(std::vector<arm_index> arms, std::size_t places, std::uint64_t seed,
-            watcher on_settled = nullptr);
+            watcher on_decided = nullptr);
 
   /// The contest of all arms, which keeps the run's answer and open arms up to date.
   static decisions of(context& run);
@@ -61,10 +61,10 @@ public:
   void forget_open();
 
   /// Takes two disjoint lists of open positions out of the contest.
-  void settle(std::span<const arm_index> accepted, std::span<const arm_index> rejected);
+  void decide(std::span<const arm_index> accepted, std::span<const arm_index> rejected);
 
   /// Accepts the `best` first open arms and rejects the `worst` last.
-  void settle_ends(std::size_t best, std::size_t worst);
+  void decide_ends(std::size_t best, std::size_t worst);
 
   /// Settles the arms with the largest gaps until `count` are open. The two beside the cut always stay.
   void keep_nearest(std::size_t count);
@@ -78,7 +78,7 @@ private:
   std::vector<arm_index> arms_;
   std::size_t places_;
   ranking order_;
-  watcher on_settled_;
+  watcher on_decided_;
   std::vector<tally> tallies_;
   std::vector<double> margins_;
   std::vector<arm_index> open_;

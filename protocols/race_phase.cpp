@@ -18,12 +18,25 @@ undecided left_open(const context& run, const race_phase& race) {
   return left;
 }
 
+/// Whether a round leaves what is held back for the planner, or is affordable and likely to end the race.
+bool is_worth_playing(const context& run, const race_phase& race, const plan& jobs, pull_count held_pulls,
+                      spending held) {
+  const spending left = run.spending_left();
+  if (!run.affords(jobs.cost()) || run.share_of(jobs, left) > 1)
+    return false;
+  const auto beyond = [](double all, double part) { return std::isinf(all) ? all : all - part; };
+  const spending free{beyond(left.cost, held.cost), beyond(left.seconds, held.seconds)};
+  return (run.pulls_left() - jobs.cost() >= held_pulls && run.share_of(jobs, free) <= 1) ||
+         race.nearly_settled();
+}
+
 /// Plays a heat, holding half of a budget back for the planner. False if the planner had the last word.
 task<bool> play_phase(context& run, race_rule& rule, race_phase& race,
                       std::function<void(standing&)> adjust) {
   const auto publish = [&] {
     standing now = race.current();
     now.interval_share = run.problem.budget ? planner_share : 0;
+    now.decisions_proved = true;
     now.notes = std::move(run.standing.notes);
     adjust(now);
     run.standing = std::move(now);
@@ -31,15 +44,16 @@ task<bool> play_phase(context& run, race_rule& rule, race_phase& race,
   publish();
   do {
     const pull_count held_back = run.pulls_left() / 2;
+    const spending half{run.spending_left().cost / 2, run.spending_left().seconds / 2};
     while (auto jobs = race.next_plan()) {
-      const pull_count cost = jobs->cost();
-      if (run.problem.budget && cost > 0 &&
-          !(run.affords(cost) && (run.pulls_left() - cost >= held_back || race.nearly_settled())))
+      if (run.problem.budget && jobs->cost() > 0 && !is_worth_playing(run, race, *jobs, held_back, half))
         break;
       const auto results = co_await play_round(std::move(*jobs));
       race.take(results);
       publish();
     }
+    if (race.out_of_items())
+      co_return true;
     if (!race.settled() && !run.problem.budget)
       run.note(
           "The race ended before it could tell the arms at the cut apart. They may be tied, which only a "
@@ -86,11 +100,11 @@ task<done> race_top_then_worst(context& run, race_rule& rule, phase_config confi
   if (!raced || top.answer.empty())
     co_return done{};
 
-  const auto carried = top.certified ? run.problem.tolerance : top.tolerance;
+  const auto carried = top.certified ? run.ledger.tolerance : top.tolerance;
   config = {top.answer, 1, true, config.delta, racing_rounds(run, rule)};
   const auto second = rule.start(config);
   const std::function<void(standing&)> on_both_phases = [&](standing& now) {
-    const auto own = now.certified ? run.problem.tolerance : now.tolerance;
+    const auto own = now.certified ? run.ledger.tolerance : now.tolerance;
     now.certified = now.certified && top.certified;
     now.tolerance = own && carried ? std::max(own, carried) : std::nullopt;
   };

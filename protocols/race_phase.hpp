@@ -29,6 +29,9 @@ public:
   /// True if it is so near its end that it should get the pulls held back for the planner.
   virtual bool nearly_settled() const = 0;
 
+  /// True if its open arms have seen every item, so that the planner could add nothing.
+  virtual bool out_of_items() const { return false; }
+
   /// Its open arms, and once it has played a round its answer, with the certificate or tolerance of its last
   /// test.
   virtual standing current() const = 0;

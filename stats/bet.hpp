@@ -21,8 +21,7 @@ public:
     double expected = null_mean_;
     if (items_ > 0) {
       expected = (items_ * null_mean_ - sum_) / (items_ - played_);
-      sum_ += value;
-      played_ += 1;
+      skip(value);
       if (sum_ > items_ * null_mean_ + 1e-9)
         return true;
     }
@@ -32,6 +31,12 @@ public:
       wealths_[i] = grown < 1e-280 ? 0 : grown; // Denormal numbers are slow.
     }
     return wealth() >= threshold_;
+  }
+
+  /// Takes the next value with no stake on it.
+  void skip(double value) {
+    sum_ += value;
+    played_ += 1;
   }
 
   double wealth() const {

@@ -86,6 +86,15 @@ interval finite_interval(std::span<const double> values, pull_count items, doubl
           1 - finite_lower_end([&](std::size_t i) { return 1 - values[i]; }, values.size(), items, alpha)};
 }
 
+interval interval_at_rank(std::span<const interval> intervals, std::size_t rank) {
+  const auto at_rank = [&](double interval::* end) {
+    std::vector<double> ends(intervals.size());
+    std::ranges::transform(intervals, ends.begin(), end);
+    return kth_largest(std::move(ends), rank);
+  };
+  return {at_rank(&interval::low), at_rank(&interval::high)};
+}
+
 double top_tolerance(std::span<const interval> intervals, std::span<const arm_index> answer) {
   std::vector<bool> chosen(intervals.size());
   double worst_in = infinity;
@@ -101,19 +110,10 @@ double top_tolerance(std::span<const interval> intervals, std::span<const arm_in
 }
 
 double selection_tolerance(std::span<const interval> intervals, arm_index answer, std::size_t rank) {
-  std::vector<double> lows;
-  std::vector<double> highs;
-  for (std::size_t arm = 0; arm < intervals.size(); ++arm)
-    if (arm != answer) {
-      lows.push_back(intervals[arm].low);
-      highs.push_back(intervals[arm].high);
-    }
-  double tolerance = 0;
-  if (rank <= highs.size())
-    tolerance = std::max(tolerance, kth_largest(std::move(highs), rank) - intervals[answer].low);
-  if (rank > 1)
-    tolerance = std::max(tolerance, intervals[answer].high - kth_largest(std::move(lows), rank - 1));
-  return tolerance;
+  std::vector<interval> others(intervals.begin(), intervals.end());
+  others.erase(others.begin() + answer);
+  return std::max({0.0, interval_at_rank(others, rank).high - intervals[answer].low,
+                   intervals[answer].high - interval_at_rank(others, rank - 1).low});
 }
 
 } // namespace topcut

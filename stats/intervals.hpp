@@ -23,6 +23,9 @@ interval normal_interval(const tally& pulls, double alpha);
 /// For values in [0, 1] that were drawn in this order, without replacement, from a set of `items`.
 interval finite_interval(std::span<const double> values, pull_count items, double alpha);
 
+/// Bounds on the mean of that `rank`, from 1, if every interval holds.
+interval interval_at_rank(std::span<const interval> intervals, std::size_t rank);
+
 /// By how much an arm left out of `answer` can exceed one in it, if every interval holds.
 double top_tolerance(std::span<const interval> intervals, std::span<const arm_index> answer);
 

@@ -59,6 +59,19 @@ struct study_progress {
   double seconds = 0;
 };
 
+/// A study that a failed pull has ended.
+class study_error : public run_error {
+public:
+  study_error(const std::string& message, study_result finished)
+      : run_error(message), finished_(std::make_shared<study_result>(std::move(finished))) {}
+
+  /// The cells that were finished before it.
+  const study_result& finished() const { return *finished_; }
+
+private:
+  std::shared_ptr<const study_result> finished_;
+};
+
 /// Runs many seeded trials for each combination of the scenario's sweep.
 study_result study(const scenario& loaded,
                    const std::function<void(const study_progress&)>& on_tick = nullptr);

@@ -40,7 +40,7 @@ void settle_clear_arms(decisions& open_arms, double margin) {
     ++best;
   while (open_arms.mean_at(size - 1 - worst) < last_in - margin)
     ++worst;
-  open_arms.settle_ends(best, worst);
+  open_arms.decide_ends(best, worst);
 }
 
 task<done> run_elimination(context& run) {

@@ -2,18 +2,25 @@
 
 #include "protocols/fixed_confidence/normal_screen.hpp"
 #include "protocols/fixed_confidence/race_grid.hpp"
+#include "protocols/normal_guards.hpp"
+#include "protocols/pilot_grid.hpp"
 #include "protocols/planner.hpp"
 #include "stats/quantiles.hpp"
 
 namespace topcut {
 namespace {
 
+/// How many times the pulls of a challenger's window a leader gets.
+double leader_ratio(std::size_t leaders, std::size_t challengers) {
+  return std::max(0.75, 0.5 * std::sqrt(real(challengers) / real(leaders)));
+}
+
 race_grid grid_for(const context& run, const phase_config& config) {
   grid_config grid{
       .arms = config.arms.size(), .places = config.places, .delta = config.delta, .rounds = config.rounds};
-  grid.first_pulls = floor_count(run.setting("first_pulls").value());
+  grid.first_pulls = first_race_pulls(run.problem);
   grid.most_pulls = floor_count(run.setting("most_pulls").value());
-  if (closes(run.problem)) {
+  if (has_closing_round(run.problem)) {
     grid.closing_tolerance = run.problem.tolerance;
   } else if (run.problem.budget && config.rounds) {
     grid.most_pulls = std::min(grid.most_pulls, *run.problem.budget / 8);
@@ -70,10 +77,12 @@ public:
         cell_of(draws_[i].entry, draws_[i].cell) = {draws_[i].cell, pulls.mean, pulls.m2, surprise};
     }
     if (closing()) {
-      settle_by_means(fresh_batches);
+      decide_by_means(fresh_batches);
     } else if (round_ == 1) {
       name_leaders();
       chosen_ = leaders();
+      if (uses_pilot())
+        fit_grid_to_pilot();
     } else {
       test(fresh_batches);
     }
@@ -126,8 +135,10 @@ private:
 
   using verdicts = std::vector<std::optional<contender>>;
 
-  bool closing() const { return closes(run_.problem) && round_ == grid_.rounds(); }
-  std::size_t window_start() const { return round_ - std::min(round_, grid_.window) + 1; }
+  bool closing() const { return has_closing_round(run_.problem) && round_ == grid_.rounds(); }
+  std::size_t window_start() const {
+    return std::max(first_tested_, round_ - std::min(round_, grid_.window) + 1);
+  }
   pull_count cell_size(std::size_t number) const { return grid_.ends[number] - grid_.ends[number - 1]; }
   cell& cell_of(arm_index entry, std::size_t number) {
     return cells_[entry * grid_.window + number % grid_.window];
@@ -151,6 +162,35 @@ private:
 
   std::vector<arm_index> leaders() const { return joined(accepted_, std::span(active_).first(places_)); }
 
+  /// A round cap has made the grid steep, and there is a tolerance to size it by.
+  bool uses_pilot() const {
+    return !has_closing_round(run_.problem) && run_.problem.rounds && run_.ledger.tolerance > 0 &&
+           grid_.rounds() > 1 && grid_.ends[2] > 2 * grid_.ends[1] + 1;
+  }
+
+  void fit_grid_to_pilot() {
+    const auto variance = [&](arm_index entry) { return total(entry).m2 / real(total(entry).count - 1); };
+    double leader_variance = 0;
+    double cut = infinity;
+    for (const arm_index entry : std::span(active_).first(places_)) {
+      leader_variance = std::max(leader_variance, variance(entry));
+      cut = std::min(cut, total(entry).mean);
+    }
+    double last = 2 * real(least_kept_pulls(run_.problem));
+    for (const arm_index entry : std::span(active_).subspan(places_)) {
+      const double both = leader_variance + variance(entry);
+      const double least_gap = cut - total(entry).mean - 3 * std::sqrt(both / real(total(entry).count));
+      last = std::max(last, pulls_to_show(run_.ledger.tolerance + std::max(0.0, least_gap), both,
+                                          grid_.round_delta / real(places_)));
+    }
+    const auto ends =
+        grid_after_pilot(grid_.ends[1], std::min(last, real(grid_.ends.back())), grid_.rounds());
+    std::ranges::copy(ends, grid_.ends.begin() + 1);
+    grid_.window = race_grid::window_for(real(ends.back()) / real(ends[ends.size() - 2]));
+    cells_.assign(arms_.size() * grid_.window, {});
+    first_tested_ = 2;
+  }
+
   double typical_variance() const {
     if (round_ == 1 || run_.problem.model != reward_model::bounded)
       return 1.0 / 16;
@@ -164,7 +204,7 @@ private:
   test_design design() const {
     const round_start& start = starts_[window_start()];
     const pull_count window_pulls = grid_.ends[round_] - grid_.ends[window_start() - 1];
-    const double ratio = std::max(0.75, 0.5 * std::sqrt(real(start.challengers) / real(start.leaders)));
+    const double ratio = leader_ratio(start.leaders, start.challengers);
     return {run_.problem.model.value(), grid_.round_delta / real(start.leaders),
             ceil_count(real(window_pulls) * ratio), window_pulls, start.variance};
   }
@@ -174,7 +214,7 @@ private:
     draws_.push_back({entry, static_cast<std::uint32_t>(number), round_ == 1 ? 0.5 : total(entry).mean});
   }
 
-  void settle_by_means(const std::vector<evidence>& batches) {
+  void decide_by_means(const std::vector<evidence>& batches) {
     chosen_ = accepted_;
     for (const arm_index i : run_.order.best(all_arms(active_.size()), places_,
                                              [&](arm_index j) { return batches[j].pulls.mean; }))
@@ -196,6 +236,9 @@ private:
                                  side role) {
     if (run_.problem.model != reward_model::normal)
       return rule.measure(seen, role);
+    const bool kept = (role == side::leader) != inverted_;
+    if (total(entry).count < (kept ? least_kept_pulls : least_normal_pulls)(run_.problem))
+      return std::nullopt;
     return screen_.admit(rule, arms_[entry], total(entry), seen, role);
   }
 
@@ -215,7 +258,7 @@ private:
     tolerance_.reset();
     if (worst_leader && best_challenger) {
       settled_ = std::ranges::all_of(challengers, [&](const auto& each) {
-        return rule.beats(*worst_leader, *each, run_.problem.tolerance);
+        return rule.beats(*worst_leader, *each, run_.ledger.tolerance);
       });
       double slack = 0;
       for (const auto& each : challengers)
@@ -255,6 +298,7 @@ private:
   std::vector<cell> cells_;       ///< Each entry's latest cells, as a ring.
   std::vector<round_start> starts_;
   std::size_t round_ = 1;
+  std::size_t first_tested_ = 1; ///< The first cell that a test may read.
   std::vector<pending_draw> draws_;
   std::vector<arm_index> accepted_;
   std::vector<arm_index> chosen_; ///< The accepted entries and the leaders of the last test.
@@ -263,6 +307,17 @@ private:
 };
 
 } // namespace
+
+pull_count first_race_pulls(const problem& problem) {
+  if (const auto given = problem.settings.find("first_pulls"); given != problem.settings.end())
+    return floor_count(given->second);
+  if (problem.has_range())
+    return 8;
+  // The first test, in round 2, then finds the challengers and the leaders at their floors.
+  const double ratio = leader_ratio(problem.places, problem.arms - problem.places);
+  return std::max(ceil_divide(least_normal_pulls(problem), 2),
+                  ceil_count(real(least_kept_pulls(problem)) / (1 + 2 * ratio)));
+}
 
 std::unique_ptr<race_phase> make_leader_phase(const context& run, phase_config config) {
   return std::make_unique<leader_phase>(run, std::move(config));

@@ -4,10 +4,8 @@
 
 namespace topcut {
 
-/// True if a race on independent pulls can end with a round that is sure to certify.
-inline bool closes(const problem& problem) {
-  return problem.has_range() && problem.tolerance > 0;
-}
+/// The pulls of each arm in round 1.
+pull_count first_race_pulls(const problem& problem);
 
 /// A heat of `race`. `run` must outlive it.
 std::unique_ptr<race_phase> make_leader_phase(const context& run, phase_config config);

@@ -1,5 +1,6 @@
 #include "protocols/fixed_confidence/normal_screen.hpp"
 
+#include "protocols/normal_guards.hpp"
 #include "stats/numbers.hpp"
 #include "stats/quantiles.hpp"
 
@@ -13,12 +14,10 @@ std::optional<contender> normal_screen::admit(const leader_comparison& rule, arm
   }
   if (seen.pulls.constant())
     return std::nullopt;
-  const double sd = std::sqrt(all.m2 / real(all.count));
-  const double skew = all.m3 / real(all.count) / (sd * sd * sd);
   // A leader is flattered by rare low values that its batch missed, and a challenger wronged by rare high
   // ones.
-  const bool hides_a_tail = role == side::leader ? skew < 0 : skew > 0;
-  if (skew_guard_ && hides_a_tail && real(seen.pulls.count) < 25 * square(skew)) {
+  if (skew_guard_ &&
+      real(seen.pulls.count) < pulls_for_low_tail(role == side::leader ? all : all.mapped(-1, 0))) {
     if (seen.pulls.count >= constant_after)
       held_.push_back(arm);
     return std::nullopt;

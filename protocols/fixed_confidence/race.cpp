@@ -16,28 +16,13 @@ class independent_rule final : public race_rule {
 public:
   explicit independent_rule(context& run) : run_(run) {}
 
-  bool closed() const override { return closes(run_.problem); }
+  bool closed() const override { return has_closing_round(run_.problem); }
 
   std::unique_ptr<race_phase> start(phase_config config) override {
     return make_leader_phase(run_, std::move(config));
   }
 
-  task<done> spend_rest(undecided left) override {
-    run_.standing.answer.clear();
-    if (run_.ledger.pulls == 0)
-      co_return co_await focus_afresh(run_);
-    cut_target target = task_cuts(run_.problem);
-    std::function<void()> answer;
-    if (run_.problem.task == task_kind::top) {
-      target.low_cut = target.high_cut = run_.problem.places - left.accepted.size();
-      answer = [&] {
-        run_.standing.answer =
-            joined(left.accepted, run_.order.best(left.open, target.low_cut, by_mean(run_.ledger.totals)));
-      };
-      answer();
-    }
-    co_return co_await refine(run_, left.open, target, answer);
-  }
+  task<done> spend_rest(undecided left) override { return spend_rest_by_means(run_, std::move(left)); }
 
 private:
   context& run_;
@@ -55,11 +40,12 @@ pull_range race_pull_bounds(const problem& problem) {
     const double pairs = std::max(places * (arms - places), real(problem.places));
     return 1 + std::log(pairs / (share * *problem.delta / phases)) / square(problem.tolerance);
   };
-  const double first = problem.settings.at("first_pulls");
-  const double last = std::max(2 * first, closes(problem) ? proof(1) : problem.settings.at("most_pulls"));
+  const double first = real(first_race_pulls(problem));
+  const double last =
+      std::max(2 * first, has_closing_round(problem) ? proof(1) : problem.settings.at("most_pulls"));
   const double leaders =
       std::max({1.0, 0.75 * places, 0.5 * std::sqrt(places * arms), phases > 1 ? std::sqrt(arms) : 0});
-  const double closing_round = closes(problem) ? arms * proof(1.0 / 64) : 0;
+  const double closing_round = has_closing_round(problem) ? arms * proof(1.0 / 64) : 0;
   return {0, ceil_count(phases * (arms * last + 4 * leaders * last + closing_round))};
 }
 
@@ -69,6 +55,23 @@ task<done> race(context& run) {
 }
 
 } // namespace
+
+task<done> spend_rest_by_means(context& run, undecided left) {
+  run.standing.answer.clear();
+  if (run.ledger.pulls == 0)
+    co_return co_await focus_afresh(run);
+  cut_target target = task_cuts(run.problem);
+  std::function<void()> answer;
+  if (run.problem.task == task_kind::top) {
+    target.low_cut = target.high_cut = run.problem.places - left.accepted.size();
+    answer = [&] {
+      run.standing.answer =
+          joined(left.accepted, run.order.best(left.open, target.low_cut, by_mean(run.ledger.totals)));
+    };
+    answer();
+  }
+  co_return co_await refine(run, left.open, target, answer);
+}
 
 protocol_info race_info() {
   return {.name = "race",
@@ -80,7 +83,10 @@ protocol_info race_info() {
           .needs = stop_rule::confidence,
           .takes_best_effort = true,
           .takes_raised_budget = true,
-          .options = {{"first_pulls", "Pulls of each arm in round 1", 8, 2, 1e9, true},
+          .plans_spending = true,
+          .options = {{"first_pulls",
+                       "Pulls of each arm in round 1 (default: 8, or up to 40 under normal rewards)",
+                       std::nullopt, 2, 1e9, true},
                       {"most_pulls", "Pulls of one arm at which a race that is not closed gives up", 0x1p30,
                        4, 1e15, true},
                       {.name = "skew_guard",

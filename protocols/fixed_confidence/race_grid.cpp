@@ -27,7 +27,11 @@ race_grid::race_grid(grid_config config) {
   const double growth = count > 1 ? std::pow(last / first, 1 / steps) : 2;
   for (std::size_t cell = 0; cell < count; ++cell)
     ends.push_back(std::max(ends.back() + 2, ceil_count(first * std::pow(growth, real(cell)) * (1 - 1e-12))));
-  window = std::max<std::size_t>(1, floor_count(std::log(16) / std::log(growth) + 0.5 + 1e-9));
+  window = window_for(growth);
+}
+
+std::size_t race_grid::window_for(double growth) {
+  return std::max<std::size_t>(1, floor_count(std::log(16) / std::log(growth) + 0.5 + 1e-9));
 }
 
 } // namespace topcut

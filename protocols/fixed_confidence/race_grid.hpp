@@ -22,6 +22,9 @@ struct grid_config {
 struct race_grid {
   explicit race_grid(grid_config config);
 
+  /// The cells that hold all but about a sixteenth of the pulls, if the counts grow by this factor.
+  static std::size_t window_for(double growth);
+
   std::size_t rounds() const { return ends.size() - 1; }
 
   std::vector<pull_count> ends{0};

@@ -108,9 +108,9 @@ void settle_picks(decisions& open_arms, const level_jobs& level, std::vector<loc
       (vote > 0 ? accepted : rejected).push_back(position);
   if (accepted.size() <= open_arms.places_left() &&
       rejected.size() <= open_arms.open().size() - open_arms.places_left())
-    open_arms.settle(accepted, rejected);
+    open_arms.decide(accepted, rejected);
   else
-    open_arms.settle({}, {});
+    open_arms.decide({}, {});
 }
 
 bool can_pull_each_arm(const local_job& job) {

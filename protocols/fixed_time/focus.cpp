@@ -43,7 +43,8 @@ cut_target shard_cuts(const problem& problem, std::size_t arms, std::size_t shar
 plan first_focus_round(const context& run, const std::vector<arm_index>& arms, pull_count size, bool last) {
   const std::size_t agents = run.problem.agents;
   const std::size_t shards = shard_count(arms.size(), agents, size / agents);
-  const bool local = run.problem.local_steps && run.setting("local_steps").value_or(1) != 0;
+  const bool local =
+      run.problem.local_steps && run.problem.limits.empty() && run.setting("local_steps").value_or(1) != 0;
   if (last || !local || size / agents < ceil_divide(arms.size(), shards))
     return spread_evenly(arms, size);
 
@@ -61,14 +62,21 @@ plan first_focus_round(const context& run, const std::vector<arm_index>& arms, p
   return jobs;
 }
 
+plan next_focus_round(const context& run, std::span<const arm_index> arms, const cut_target& target,
+                      std::size_t rounds) {
+  return next_even_round(run, rounds, [&](pull_count size) {
+    auto random = run.random.fork(2).fork(run.ledger.rounds);
+    return plan_pulls(run.ledger.totals, arms, target, size, random);
+  });
+}
+
 task<done> refine_for(context& run, std::vector<arm_index> arms, cut_target target, std::size_t rounds,
                       std::function<void()> after_round) {
   std::erase_if(arms, [&](arm_index arm) { return run.ledger.totals[arm].count == 0; });
   // Reading the totals in the arms' order is much kinder to the cache than a shuffled order.
   std::ranges::sort(arms);
   for (; rounds > 0; --rounds) {
-    auto random = run.random.fork(2).fork(run.ledger.rounds);
-    auto jobs = plan_pulls(run.ledger.totals, arms, target, next_round_size(run, rounds), random);
+    auto jobs = next_focus_round(run, arms, target, rounds);
     co_await play_round(std::move(jobs));
     if (after_round)
       after_round();
@@ -95,14 +103,32 @@ cut_target task_cuts(const problem& problem) {
   return target;
 }
 
-pull_count next_round_size(const context& run, std::size_t rounds) {
-  return run.round_size(run.pulls_left() / rounds);
+plan next_even_round(const context& run, std::size_t rounds,
+                     const std::function<plan(pull_count)>& plan_of_size) {
+  const pull_count most = run.round_size(run.pulls_left() / rounds);
+  if (run.ledger.prices.empty())
+    return plan_of_size(most);
+  // Prices are estimates, and a last round that passes a limit would be cut short.
+  const double wanted = rounds > 1 ? 1 / real(rounds) : 0.95;
+  plan jobs = spread_evenly(all_arms(run.problem.arms), run.problem.arms);
+  double share = run.share_of(jobs, run.spending_left());
+  for (int tries = 0; tries < 4 && jobs.cost() > 0; ++tries) {
+    jobs = plan_of_size(run.round_size(std::min(most, floor_count(real(jobs.cost()) * wanted / share))));
+    share = run.share_of(jobs, run.spending_left());
+    if (std::abs(share / wanted - 1) < 0.02)
+      break;
+  }
+  return jobs;
+}
+
+pull_count first_round_size(const context& run, std::size_t arms, std::size_t rounds) {
+  return std::max<pull_count>(2 * arms, run.problem.limits.empty() ? run.pulls_left() / rounds : 0);
 }
 
 task<done> focus_afresh(context& run) {
   auto arms = run.candidates();
   const std::size_t rounds = run.rounds_left(default_focus_rounds);
-  const pull_count wanted = std::max<pull_count>(2 * arms.size(), run.pulls_left() / rounds);
+  const pull_count wanted = first_round_size(run, arms.size(), rounds);
   const pull_count rounded_up =
       run.problem.budget_is_time ? run.round_size(wanted + run.problem.agents - 1) : wanted;
   auto jobs = first_focus_round(run, arms, std::min(run.pulls_left(), rounded_up), rounds == 1);
@@ -125,12 +151,15 @@ protocol_info focus_info() {
           .tasks = {task_kind::top, task_kind::select},
           .takes_best_effort = true,
           .takes_raised_budget = true,
+          .plans_spending = true,
           .options = {{.name = "local_steps",
                        .summary = "Agents adapt their pulls within round 1",
                        .fallback = 1,
                        .choices = {"false", "true"}}},
           .make = from_coroutine(focus),
-          .pull_bounds = [](const problem& problem) { return pull_range{problem.budget.value()}; }};
+          .pull_bounds = [](const problem& problem) {
+            return pull_range{problem.limits.empty() ? problem.budget.value() : 0};
+          }};
 }
 
 } // namespace topcut

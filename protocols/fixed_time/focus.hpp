@@ -18,7 +18,12 @@ task<done> focus_afresh(context& run);
 task<done> refine(context& run, std::vector<arm_index> arms, cut_target target,
                   std::function<void()> after_round);
 
-/// The size of the next of `rounds` equal rounds that spend what is left.
-pull_count next_round_size(const context& run, std::size_t rounds);
+/// The next of `rounds` equal rounds that spend what is left of the budget, the cost and the time.
+/// `plan_of_size` may be called several times, as what a pull takes depends on its arm.
+plan next_even_round(const context& run, std::size_t rounds,
+                     const std::function<plan(pull_count)>& plan_of_size);
+
+/// What a first round of `rounds` should take. Under limits it is small, since it only finds the prices.
+pull_count first_round_size(const context& run, std::size_t arms, std::size_t rounds);
 
 } // namespace topcut

@@ -11,7 +11,6 @@
 
 #include "protocols/fixed_time/general.hpp"
 
-#include "engine/derive_guarantee.hpp"
 #include "protocols/fixed_time/collab.hpp"
 #include "protocols/fixed_time/verify.hpp"
 
@@ -20,6 +19,9 @@
 namespace topcut {
 namespace paper {
 namespace {
+
+/// No scenario may ask for a confidence below 70%, and no less is called certified.
+constexpr double most_certified_risk = 0.3 + 1e-12;
 
 struct general_level {
   double copies = 0;
@@ -102,9 +104,10 @@ void note_unverified(context& run, step_budget limit) {
 }
 
 void certify(context& run, const general_level& passed, double risk) {
-  if (!can_certify(run.problem, passed) || risk >= 1) {
-    run.note("The answer passed verification, but with so many arms the paper's gamma gives no confidence. "
-             "Ask for a `confidence`, which raises gamma.");
+  if (!can_certify(run.problem, passed) || risk > most_certified_risk) {
+    run.note(
+        "The answer passed verification, but with so many arms the paper's gamma gives under 70% confidence. "
+        "Ask for a `confidence`, which raises gamma.");
     return;
   }
   run.standing.certified = true;

@@ -6,19 +6,24 @@
 #include <topcut/tally.hpp>
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace topcut {
+
+struct paired_design {
+  bool bets = false; ///< The values lie in [0, 1]. Otherwise their differences get a Student test.
+  double alpha =
+      0; ///< The chance that a given pair is decided wrongly: ever by bets, or by one Student test.
+  std::optional<pull_count> items{}; ///< Set if the means are those of a finite set of this size.
+  std::size_t unread = 0;            ///< The first values, which the test may not rest on.
+};
 
 class paired_comparison {
 public:
   using values = std::span<const double>;
 
-  /// Bets on the differences of values in [0, 1]. A given pair is ever decided wrongly with chance `alpha`.
-  static paired_comparison bounded(double alpha, std::optional<pull_count> items);
-
-  /// A Student test of the differences at level `alpha`. On a finite set it is only approximate.
-  static paired_comparison normal(double alpha, std::optional<pull_count> items);
+  explicit paired_comparison(const paired_design& design);
 
   /// Whether the values show that the mean of `x` is above that of `y` less `slack`.
   bool beats(values x, values y, double slack) const;
@@ -27,14 +32,10 @@ public:
   double least_slack(values x, values y, double floor) const;
 
 private:
-  paired_comparison(bool bets, double level, std::optional<pull_count> items)
-      : bets_(bets), level_(level), items_(items) {}
-
   double student_lower_bound(values x, values y) const;
 
-  bool bets_;
+  paired_design design_;
   double level_; ///< The wealth that wins the bet, or the squared normal score.
-  std::optional<pull_count> items_;
   mutable std::vector<double> differences_;
 };
 

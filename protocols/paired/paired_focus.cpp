@@ -20,12 +20,20 @@ bool catches_up(const problem& problem) {
   return problem.items && !problem.timed;
 }
 
+/// The share of an arm's mean that is still unknown.
+double unseen_share(const context& run, arm_index arm) {
+  return run.problem.items && !run.ledger.population
+             ? 1 - real(run.ledger.totals[arm].count) / real(*run.problem.items)
+             : 1;
+}
+
 plan first_paired_round(const context& run, const shared_items& items, std::span<const arm_index> arms,
                         std::size_t rounds) {
   const pull_count left = run.pulls_left();
   const pull_count room = items.room(0, arms.front());
-  const pull_count wanted = std::min(left, std::max<pull_count>(2 * arms.size(), left / rounds));
-  const pull_count each = left / arms.size() >= room ? room : std::min(room, wanted / arms.size());
+  const pull_count wanted = std::min(left, first_round_size(run, arms.size(), rounds));
+  const pull_count each =
+      run.problem.limits.empty() && left / arms.size() >= room ? room : std::min(room, wanted / arms.size());
   plan jobs;
   for (const arm_index arm : arms)
     items.extend(jobs, 0, arm, each);
@@ -64,11 +72,10 @@ plan later_paired_round(const context& run, const shared_items& items, std::size
     if (items.room(block, arm) == 0)
       continue;
     const double count = real(run.ledger.totals[arm].count);
-    const double unseen_share = run.problem.items ? 1 - count / real(*run.problem.items) : 1;
     const double distance = std::min(std::abs(fit.scores[arm] - upper), std::abs(fit.scores[arm] - lower));
     arms.push_back(arm);
-    demands.push_back(
-        {count, variances[i], std::min(1e300, count * square(distance) / (variances[i] * unseen_share))});
+    demands.push_back({count, variances[i],
+                       std::min(1e300, count * square(distance) / (variances[i] * unseen_share(run, arm)))});
     room.push_back(items.room(block, arm));
   }
   auto random = run.random.fork(2).fork(run.ledger.rounds);
@@ -81,6 +88,13 @@ plan later_paired_round(const context& run, const shared_items& items, std::size
   return jobs;
 }
 
+plan next_paired_round(const context& run, const shared_items& items, std::size_t block, const item_fit& fit,
+                       const undecided& left, std::size_t rounds) {
+  return next_even_round(run, rounds, [&](pull_count size) {
+    return size < 2 && rounds > 1 ? plan{} : later_paired_round(run, items, block, fit, left, size);
+  });
+}
+
 void publish_scores(context& run, const item_fit& fit, const undecided& left) {
   const auto score = [&](arm_index arm) { return fit.scores[arm]; };
   auto best = run.order.best(left.open, run.problem.places - left.accepted.size(), score);
@@ -88,10 +102,11 @@ void publish_scores(context& run, const item_fit& fit, const undecided& left) {
   run.standing.answer =
       run.problem.task == task_kind::select ? std::vector{best.back()} : joined(left.accepted, best);
   run.standing.scores = fit.scores;
+  run.standing.score_errors = score_errors(run, fit);
 }
 
 task<done> paired_focus(context& run) {
-  shared_items items(run.problem);
+  shared_items items(run.problem, run.ledger);
   items.add_block();
   const undecided everything{{}, all_arms(run.problem.arms)};
   do
@@ -101,6 +116,13 @@ task<done> paired_focus(context& run) {
 }
 
 } // namespace
+
+std::vector<double> score_errors(const context& run, const item_fit& fit) {
+  auto errors = shrunk_variances(fit.residuals);
+  for (arm_index arm = 0; arm < errors.size(); ++arm)
+    errors[arm] = std::sqrt(errors[arm] * unseen_share(run, arm) / real(run.ledger.totals[arm].count));
+  return errors;
+}
 
 task<done> fill_by_items(context& run, shared_items& items, undecided left) {
   item_fit fit = items.fit();
@@ -112,19 +134,15 @@ task<done> fill_by_items(context& run, shared_items& items, undecided left) {
   }
   for (std::size_t rounds = run.rounds_left(default_paired_rounds); rounds > 0; --rounds) {
     const bool first = run.ledger.pulls == 0;
-    const pull_count size = next_round_size(run, rounds);
-    if (!first && size < 2 && rounds > 1)
-      continue;
     const std::size_t block = first || catches_up(run.problem) ? 0 : items.add_block();
     auto jobs = first ? first_paired_round(run, items, left.open, rounds)
-                      : later_paired_round(run, items, block, fit, left, size);
-    if (!items.can_hold(jobs.cost()))
+                      : next_paired_round(run, items, block, fit, left, rounds);
+    if (!items.can_hold(jobs.cost())) {
       run.note(out_of_room_note);
-    if (jobs.batches.empty() || !items.can_hold(jobs.cost()))
       break;
-    // The interval of a finite set is proved only for an arm that has skipped no item.
-    if (run.problem.items && block > 0)
-      run.standing.interval_share = 0;
+    }
+    if (jobs.batches.empty())
+      continue;
     const auto batches = jobs.batches;
     const auto results = co_await play_round(std::move(jobs));
     items.take(block, batches, results.values);
@@ -143,6 +161,7 @@ protocol_info paired_focus_info() {
           .pulls = pairing::paired,
           .takes_best_effort = true,
           .takes_raised_budget = true,
+          .plans_spending = true,
           .make = from_coroutine(paired_focus)};
 }
 

@@ -16,7 +16,7 @@ double mean_of(std::span<const double> values) {
 
 /// Least squares in closed form, which nested sets of items allow: longer arms fix the item effects for
 /// shorter ones. Plain means would not do, as items differ in difficulty.
-item_fit fit_block(const std::vector<std::vector<double>>& values) {
+item_fit fit_nested(const std::vector<std::span<const double>>& values) {
   item_fit fit{std::vector(values.size(), -infinity), std::vector<tally>(values.size())};
   const auto length = [&](arm_index arm) { return values[arm].size(); };
   auto arms = all_arms(values.size());
@@ -76,41 +76,67 @@ void pool_fits(item_fit& all, const item_fit& later) {
 } // namespace
 
 std::size_t shared_items::add_block() {
-  blocks_.emplace_back(problem_.arms);
+  if (blocks_.empty() || blocks_.back().length > 0)
+    blocks_.push_back({std::vector<std::vector<double>>(problem_.arms)});
   return blocks_.size() - 1;
 }
 
-pull_count shared_items::next_item(std::size_t block, arm_index arm) const {
-  return problem_.items && block == 0 ? blocks_[block][arm].size() : unseen_;
+std::span<const double> shared_items::values(std::size_t block, arm_index arm) const {
+  return in_ledger() ? cells_.values(arm) : blocks_[block].values[arm];
 }
 
 pull_count shared_items::room(std::size_t block, arm_index arm) const {
-  return problem_.items.value_or(most_pulls) - next_item(block, arm);
+  return problem_.items.value_or(most_pulls) - unseen_ + blocks_[block].length - values(block, arm).size();
 }
 
 void shared_items::extend(plan& jobs, std::size_t block, arm_index arm, pull_count count) const {
   jobs.keep_values = true;
-  jobs.pull(arm, count, next_item(block, arm));
+  pull_count held = values(block, arm).size();
+  if (in_ledger()) {
+    jobs.pull(arm, count, held);
+    return;
+  }
+  for (const batch& range : blocks_[block].numbers) {
+    const pull_count passed = std::min(held, range.count);
+    const pull_count behind = std::min(count, range.count - passed);
+    jobs.pull(arm, behind, range.first + passed);
+    held -= passed;
+    count -= behind;
+  }
+  jobs.pull(arm, count, unseen_);
 }
 
 void shared_items::take(std::size_t block, std::span<const batch> batches, std::span<const double> values) {
   held_ += values.size();
+  if (in_ledger())
+    return;
+  value_block& into = blocks_[block];
+  const pull_count first_new = unseen_;
   for (const batch& job : batches) {
-    auto& own = blocks_[block][job.arm];
+    auto& own = into.values[job.arm];
     const auto fresh = values.first(job.count);
     own.insert(own.end(), fresh.begin(), fresh.end());
     values = values.subspan(job.count);
     unseen_ = std::max(unseen_, job.first + job.count);
   }
+  into.numbers.push_back({.count = unseen_ - first_new, .first = first_new});
+  into.length += unseen_ - first_new;
 }
 
 bool shared_items::can_hold(pull_count more) const {
   return held_ + more <= most_held_values;
 }
 
+item_fit shared_items::fit_block(std::size_t block) const {
+  std::vector<std::span<const double>> rows(problem_.arms);
+  for (arm_index arm = 0; arm < rows.size(); ++arm)
+    rows[arm] = values(block, arm);
+  return fit_nested(rows);
+}
+
 item_fit shared_items::fit() const {
-  item_fit all = fit_block(blocks_.front());
-  for (const auto& block : std::span(blocks_).subspan(1))
+  item_fit all = fit_block(0);
+  for (std::size_t block = 1; block < blocks_.size(); ++block)
     pool_fits(all, fit_block(block));
   return all;
 }

@@ -10,19 +10,18 @@ struct item_fit {
   std::vector<tally> residuals; ///< Each arm's distances from the other arms, on the items that it shares.
 };
 
-/// The values of a paired run, in blocks. Within a block, value t of every arm is on the same item.
-///
-/// The first block of a finite set holds its items in order, and an arm can catch up there later. Any other
-/// block takes items that no arm has seen, so that its arms are measured side by side in time.
+/// The values of a paired run, in blocks. Within a block, value t of every arm is on the same item, and an
+/// arm that lags can catch up. A block grows by items that no arm has seen.
 class shared_items {
 public:
-  explicit shared_items(const problem& problem) : problem_(problem) {}
+  /// Both must outlive it.
+  shared_items(const problem& problem, const ledger& so_far) : problem_(problem), cells_(so_far.cells) {}
 
   /// Starts a block and returns its number.
   std::size_t add_block();
 
   std::size_t blocks() const { return blocks_.size(); }
-  std::span<const double> values(std::size_t block, arm_index arm) const { return blocks_[block][arm]; }
+  std::span<const double> values(std::size_t block, arm_index arm) const;
 
   /// How many more values an arm can get in a block.
   pull_count room(std::size_t block, arm_index arm) const;
@@ -39,10 +38,20 @@ public:
   item_fit fit() const;
 
 private:
-  pull_count next_item(std::size_t block, arm_index arm) const;
+  struct value_block {
+    std::vector<std::vector<double>> values;
+    std::vector<batch> numbers{}; ///< Those of the pulls of its longest arm.
+    pull_count length = 0;
+  };
+
+  /// A finite set is one block, which the ledger holds, unless its values are timings.
+  bool in_ledger() const { return !cells_.empty() && !problem_.timed; }
+
+  item_fit fit_block(std::size_t block) const;
 
   const problem& problem_;
-  std::vector<std::vector<std::vector<double>>> blocks_;
+  const cell_table& cells_;
+  std::vector<value_block> blocks_;
   pull_count unseen_ = 0; ///< The first item that no arm has seen.
   pull_count held_ = 0;
 };

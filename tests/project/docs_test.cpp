@@ -9,9 +9,9 @@ namespace {
 
 std::vector<std::string> manual_pages() {
   std::vector<std::string> pages{"README.md"};
-  for (const auto& file : std::filesystem::directory_iterator(source_path("docs")))
+  for (const auto& file : std::filesystem::recursive_directory_iterator(source_path("docs")))
     if (file.path().extension() == ".md")
-      pages.push_back("docs/" + file.path().filename().string());
+      pages.push_back(std::filesystem::relative(file.path(), source_path(".")));
   std::ranges::sort(pages);
   return pages;
 }

@@ -73,7 +73,8 @@ TEST_CASE("paired scores are the least-squares fit of arm and item effects") {
     for (std::size_t item = 0, length = 2 + 3 * random.below(4); item < length; ++item)
       column.push_back(real(item * item) + random.normal());
   const problem question{.arms = 7, .items = 11};
-  shared_items items(question);
+  const ledger so_far;
+  shared_items items(question, so_far);
   add_block_of(items, columns);
   const auto scores = items.fit().scores;
   const auto expected = backfitted_scores(columns, 11);
@@ -83,7 +84,8 @@ TEST_CASE("paired scores are the least-squares fit of arm and item effects") {
 
 TEST_CASE("a shift that is common to a block leaves the pooled scores alone") {
   const problem question{.arms = 3};
-  shared_items items(question);
+  const ledger so_far;
+  shared_items items(question, so_far);
   add_block_of(items, {{3, 4}, {2, 3}, {0, 1}});
   add_block_of(items, {{105, 108}, {102, 105}, {}});
   const auto scores = items.fit().scores;
@@ -166,6 +168,7 @@ TEST_CASE("timings on a finite set take fresh items in each round, and then clai
                          .model = reward_model::bounded,
                          .paired = true,
                          .items = 500,
+                         .population = true,
                          .timed = true};
   const catalogue built_in;
   const run_setup setup{.protocol = *built_in.find("paired_focus"), .problem = question};
