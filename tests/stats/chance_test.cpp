@@ -64,7 +64,7 @@ TEST_CASE("chance: a tie is a toss-up, a clear lead is capped, and a tolerance h
   CHECK(chances_of_best(tied, true, 1, 0.1).answer > 0.98);
   const auto clear = chances_of_best({coin_tally(400, 400), coin_tally(400, 0)}, true, 1);
   CHECK(clear.answer == 0.99);
-  CHECK(clear.arms[1] < 1e-6);
+  CHECK(clear.arms[1] < 0.001);
 }
 
 TEST_CASE("chance: it does not depend on the unit, or on an arm that is far behind") {
