@@ -75,6 +75,9 @@ void for_each_top_key(const Visit& visit) {
   visit({"items", "What the arms are scored on: a CSV or JSON file, a list or a count"}, nullptr,
         shape(R"({"type": ["string", "integer", "array"], "minimum": 1, "minItems": 1})",
               flag_form::path_or_yaml));
+  visit({"columns", "What the tables' columns are called: {arm: ..., item: ..., value: ..., count: ..., "
+                    "ignore: [...], keep: [...]}"},
+        nullptr, shape(R"({"$ref": "#/definitions/columns"})"));
   visit({"pull", "Where values come from: bernoulli, normal, manual or a map"}, nullptr,
         shape(R"({"anyOf": [{"enum": ["bernoulli", "normal", "manual"]}, {"$ref": "#/definitions/pull"}]})"));
   visit({"study", "The trials and the sweep of `topcut study`"}, nullptr,

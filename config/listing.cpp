@@ -1,73 +1,54 @@
 #include "config/listing.hpp"
 
 #include "arms/command.hpp"
-#include "config/csv.hpp"
+#include "arms/json_text.hpp"
 #include "config/families.hpp"
-#include "config/input.hpp"
-#include "config/name_index.hpp"
+#include "config/keys.hpp"
 #include "config/words.hpp"
 #include "stats/numbers.hpp"
+#include "tables/name_index.hpp"
 #include "text/reading.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace topcut {
 namespace {
 
 // `noun` is "arm" or "item" throughout: what a row is, and the column that names it.
 
-void check_fields(const roster& rows, const std::string& place) {
-  std::vector<std::string> lower;
-  std::ranges::transform(rows.fields, std::back_inserter(lower), lowered);
-  if (const auto pair = name_index(lower).repeat())
-    throw error(fmt::format("{}: The fields `{}` and `{}` differ only in letter case. Rename one.", place,
-                            rows.fields[pair->first], rows.fields[pair->second]));
+/// YAML's own spellings of true, false and null. An empty value is null too.
+bool is_literal(const setting& value) {
+  static const std::vector<std::string> truths{"true", "True", "TRUE", "false", "False", "FALSE"};
+  return !value.quoted && (value.null || value.text.empty() || is_listed(value.text, truths));
 }
 
-listing with_distinct_names(listing list, const std::string& noun) {
-  if (list.rows.size() == 0)
-    throw error(fmt::format("{}: There are no {}s. Give at least one.", list.source, noun));
-  if (const auto pair = name_index(list.rows.names).repeat())
-    throw error(fmt::format("{}: The {} {} is given twice, first at {}. Rename or remove one.",
-                            list.place(pair->second), noun, quoted_excerpt(list.rows.names[pair->first]),
-                            list.place(pair->first)));
-  return list;
+std::string json_of(const setting& value) {
+  if (value.is_text() && is_literal(value))
+    return value.null || value.text.empty() ? "null" : lowered(value.text);
+  if (value.is_text())
+    return !value.quoted && is_json_number(value.text) ? value.text : json_string(value.text);
+  std::vector<std::string> parts;
+  for (const setting& part : value.children())
+    parts.push_back((value.is_map() ? json_string(part.key) + ':' : "") + json_of(part));
+  return fmt::format("{}{}{}", value.is_map() ? '{' : '[', fmt::join(parts, ","), value.is_map() ? '}' : ']');
 }
 
-listing listing_of_table(const csv_table& table, const std::string& noun) {
-  const auto& header = table.header();
-  if (table.rows() > limits::arms)
-    throw error(fmt::format("{}: {} {}s are more than the limit of {}.", table.file(), table.rows(), noun,
-                            limits::arms));
-  auto names = table.find(noun);
-  if (!names && std::ranges::any_of(header, [](const auto& name) { return parse_number(name).has_value(); }))
-    throw error(
-        fmt::format("{}: The first row holds a number, so it seems to be no header. Add a header with a "
-                    "column `{}`.",
-                    table.header_place(), noun));
-  if (!names && header.front().empty())
-    names = 0;
-  listing list{.source = table.file()};
-  list.rows.numbered_rows = !names;
-  std::vector<std::size_t> fields;
-  for (std::size_t column = 0; column < header.size(); ++column)
-    if (column != names && !header[column].empty()) {
-      fields.push_back(column);
-      list.rows.fields.push_back(header[column]);
-    }
-  check_fields(list.rows, table.header_place());
-  list.rows.names.reserve(table.rows());
-  list.rows.cells.reserve(table.rows() * fields.size());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    list.lines.push_back(table.line(row));
-    list.rows.names.push_back(names ? std::string(table.name(row, *names)) : std::to_string(row + 1));
-    for (const std::size_t column : fields)
-      list.rows.cells.push_back(table.field(row, column));
-  }
-  return with_distinct_names(std::move(list), noun);
+/// A value as it was written, or as JSON if it is a list or a map.
+std::string text_of(const setting& value) {
+  return value.is_text() ? value.text : json_of(value);
+}
+
+cell_type type_of(const setting& value) {
+  if (is_literal(value) && !value.text.empty() && value.text != json_of(value))
+    return cell_type::untyped;
+  return !value.is_text() || is_literal(value) ? cell_type::json
+         : value.quoted                        ? cell_type::text
+                                               : cell_type::untyped;
 }
 
 const std::string& name_in_list(const setting& name) {
@@ -87,14 +68,17 @@ void add_map_row(roster& rows, const setting& entry, const setting& first, const
     ordered[*position] = &field;
   }
   rows.names.push_back(std::to_string(rows.size() + 1));
-  for (std::size_t i = 0; i < ordered.size(); ++i)
+  for (std::size_t i = 0; i < ordered.size(); ++i) {
     if (ordered[i] == nullptr)
       entry.fail(
           fmt::format("This {0} has no `{1}`. Give every {0} the same keys.", noun, first.children()[i].key));
-    else if (same_word(ordered[i]->key, noun))
+    if (same_word(ordered[i]->key, noun)) {
       rows.names.back() = name_in_list(*ordered[i]);
-    else
-      rows.cells.push_back(ordered[i]->word());
+    } else {
+      rows.cells.push_back(text_of(*ordered[i]));
+      rows.types.push_back(type_of(*ordered[i]));
+    }
+  }
 }
 
 listing listing_of_list(const setting& value, const std::string& noun) {
@@ -119,21 +103,19 @@ listing listing_of_list(const setting& value, const std::string& noun) {
     if (entry.source->has_lines)
       list.lines.push_back(entry.line);
   }
-  check_fields(list.rows, first.place());
-  return with_distinct_names(std::move(list), noun);
+  return checked(std::move(list), noun);
 }
 
 std::vector<std::string> grid_axis(const setting& axis) {
   if (same_word(axis.key, "arm"))
     axis.fail("A grid names its arms itself, so it can have no field `arm`. Rename it.");
-  if (!axis.is_list())
-    return {axis.word()};
+  if (axis.is_map())
+    axis.refuse("Give a list of values.");
   std::vector<std::string> values;
-  for (const setting& value : axis.children())
-    values.push_back(value.word());
+  std::ranges::transform(axis.elements(), std::back_inserter(values), text_of);
   if (values.empty())
     axis.fail(fmt::format("`{}` has no values. Give at least one.", axis.key));
-  if (const auto pair = name_index(values).repeat())
+  if (const auto pair = first_repeat(values))
     axis.children()[pair->second].refuse("That value is listed twice. Remove one.");
   return values;
 }
@@ -182,34 +164,32 @@ listing listing_of_grid(const setting& grid) {
     rows.fields.push_back(axis.key);
     axes.push_back(grid_axis(axis));
   }
-  check_fields(rows, list.source);
   rows.names.resize(grid_size(grid, axes));
   rows.cells.reserve(rows.size() * axes.size());
   for (std::size_t row = 0; row < rows.size(); ++row)
-    for (std::size_t stride = rows.size(); const auto& values : axes) {
-      stride /= values.size();
-      rows.cells.push_back(values[row / stride % values.size()]);
+    for (std::size_t field = 0, stride = rows.size(); field < axes.size(); ++field) {
+      stride /= axes[field].size();
+      const std::size_t value = row / stride % axes[field].size();
+      rows.cells.push_back(axes[field][value]);
+      rows.types.push_back(type_of(grid.children()[field].elements()[value]));
     }
   name_by_fields(rows, false);
-  const auto is_blank = [](const std::string& name) { return trimmed(name).empty(); };
-  if (!name_index(rows.names).repeat() && std::ranges::none_of(rows.names, is_blank))
-    return list;
-  name_by_fields(rows, true);
-  return with_distinct_names(std::move(list), "arm");
+  if (first_repeat(rows.names) ||
+      std::ranges::any_of(rows.names, [](const std::string& name) { return trimmed(name).empty(); }))
+    name_by_fields(rows, true);
+  return checked(std::move(list), "arm");
 }
 
-const std::vector<std::string>& usual_arm_columns() {
-  static const std::vector<std::string> columns{"arm", "mean", "sd"};
-  return columns;
+listing listing_of_file(const setting& file, const std::string& noun, table_columns& columns) {
+  return listing_of_table(read_table_file(file.path()), file.path(), noun, columns);
 }
 
-listing listing_of_output(const setting& command) {
+listing listing_of_output(const setting& command, table_columns& columns) {
   const auto words = command_words(command);
   const std::string folder = command.folder();
   try {
-    return listing_of_table(
-        {output_of(words, folder, limits::csv_bytes), "the output of " + words.front(), usual_arm_columns()},
-        "arm");
+    return listing_of_table(output_of(words, folder, limits::csv_bytes), "the output of " + words.front(),
+                            "arm", columns);
   } catch (const error& failure) {
     command.fail(failure.what());
   }
@@ -217,13 +197,9 @@ listing listing_of_output(const setting& command) {
 
 } // namespace
 
-std::string listing::place(std::size_t row) const {
-  return lines.empty() ? source : fmt::format("{}:{}", source, lines[row]);
-}
-
-listing read_arms(const setting& value, const options& options) {
+listing read_arms(const setting& value, const options& options, table_columns& columns) {
   if (value.is_text())
-    return listing_of_table(read_csv(value.path(), usual_arm_columns()), "arm");
+    return listing_of_file(value, "arm", columns);
   if (value.is_list())
     return listing_of_list(value, "arm");
   if (value.find("family") != nullptr)
@@ -232,17 +208,17 @@ listing read_arms(const setting& value, const options& options) {
   if (value.children().size() != 1)
     value.fail("`arms` takes exactly one of `grid`, `family` and `command`.");
   const setting& form = value.children().front();
-  return form.key == "grid" ? listing_of_grid(form) : listing_of_output(form);
+  return form.key == "grid" ? listing_of_grid(form) : listing_of_output(form, columns);
 }
 
-listing read_items(const setting& value) {
+listing read_items(const setting& value, table_columns& columns) {
   if (value.is_map())
-    value.refuse("Give a CSV file, a list or a count.");
+    value.refuse("Give a file, a list or a count.");
   if (value.is_list())
     return listing_of_list(value, "item");
   if (parse_number(value.text))
     return {.rows = *numbered(value.count(1, limits::arms)), .source = value.place()};
-  return listing_of_table(read_csv(value.path(), {"item"}), "item");
+  return listing_of_file(value, "item", columns);
 }
 
 } // namespace topcut

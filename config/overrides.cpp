@@ -1,6 +1,5 @@
 #include "config/overrides.hpp"
 
-#include "config/input.hpp"
 #include "config/keys.hpp"
 #include "config/yaml.hpp"
 #include "text/reading.hpp"

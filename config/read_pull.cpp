@@ -29,7 +29,8 @@ std::vector<double> field_numbers(const setting& pull, const listing& arms, cons
   std::vector<double> numbers(arms.rows.size());
   for (std::size_t arm = 0; arm < numbers.size(); ++arm) {
     const std::string& text = arms.rows.cell(arm, *field);
-    const auto number = parse_number(text);
+    const auto pointed = may_group_thousands(text, ',') ? std::nullopt : comma_as_point(trimmed(text));
+    const auto number = parse_number(pointed ? *pointed : trimmed(text));
     if (!number || *number < least || *number > most)
       throw error(
           fmt::format("{}: `{}` of the arm {} is {}. `pull: {}` needs a number from {} to {}, written "
@@ -75,14 +76,14 @@ bool is_simulated(const setting& pull) {
   return same_word(pull.text, "bernoulli") || same_word(pull.text, "normal");
 }
 
-source read_pull(const setting& pull, listings& listed, const options& options) {
+source read_pull(const setting& pull, scenario& given, listings& listed, table_columns& columns) {
   if (!pull.is_map())
     return source_named(pull, listed);
   const setting& form = form_entry(pull);
   if (form.key == "replay")
-    return read_replay(pull, listed, options.correlated.has_value());
+    return read_replay(pull, given, listed, columns);
   if (form.key == "correlation")
-    return read_correlation(form, listed);
+    return read_correlation(form.path(), listed, columns);
   listed_arms(pull, listed);
   if (form.key == "manual")
     return manual_source{.totals = form.choice({"values", "totals"}) == 1};

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "config/tables.hpp"
+#include "config/read_table.hpp"
 
 namespace topcut {
 
-/// Whether `pull` is `bernoulli` or `normal`.
-bool is_simulated(const setting& pull);
+/// Reads `pull`. A table adds its arms and items to `listed`, and the place of a hole to `given`.
+source read_pull(const setting& pull, scenario& given, listings& listed, table_columns& columns);
 
-/// The source that `pull` describes. One that names its own arms or items adds them to `listed`.
-source read_pull(const setting& pull, listings& listed, const options& options);
+/// True for `bernoulli` and `normal`.
+bool is_simulated(const setting& pull);
 
 } // namespace topcut

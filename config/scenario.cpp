@@ -1,8 +1,10 @@
-#include "config/input.hpp"
 #include "config/keys.hpp"
+#include "config/listing.hpp"
 #include "config/overrides.hpp"
 #include "config/read_pull.hpp"
 #include "config/yaml.hpp"
+#include "tables/input.hpp"
+#include "text/display.hpp"
 
 #include <topcut/limits.hpp>
 #include <topcut/scenario.hpp>
@@ -10,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 namespace topcut {
@@ -132,36 +135,48 @@ void check_goal_is_stated(const setting& root) {
                     task->key));
 }
 
-/// Replaces those parts of `candidates` that `root` describes.
-void read_candidates(const setting& root, const options& options, arms& candidates) {
+/// Replaces those parts of the scenario's arms that `root` describes. `read_source(pull, listed, columns)`
+/// gives their source.
+template <class ReadSource>
+void read_candidates(const setting& root, scenario& given, const ReadSource& read_source) {
   listings listed;
+  table_columns columns = read_columns(root);
   if (const setting* value = root.find("arms"))
-    listed.arms = read_arms(*value, options);
+    listed.arms = read_arms(*value, given.options, columns);
   if (const setting* value = root.find("items"))
-    listed.items = read_items(*value);
+    listed.items = read_items(*value, columns);
   if (const setting* pull = root.find("pull"))
-    candidates = {.source = read_pull(*pull, listed, options)};
+    given.arms = {.source = read_source(*pull, listed, columns)};
+  check_columns_exist(root, columns);
+  given.tables_read = std::move(columns.sentences);
   if (listed.arms)
-    candidates.roster = std::make_shared<const roster>(std::move(listed.arms->rows));
+    given.arms.roster = std::make_shared<const roster>(std::move(listed.arms->rows));
   if (listed.items)
-    candidates.items = std::make_shared<const roster>(std::move(listed.items->rows));
+    given.arms.items = std::make_shared<const roster>(std::move(listed.items->rows));
 }
 
 /// Fills in a scenario from its text, flags and settings.
-scenario interpreted(scenario given) {
+template <class ReadSource>
+void interpret(scenario& given, const ReadSource& read_source) {
   setting root = with_flags(file_keys(given), given.flags);
   check_top_keys(root);
   given.study = study_of(root, given.flags);
   root = with_settings(root, given.settings);
   root = with_settings(root, first_swept_values(root, given.study));
   check_top_keys(root);
-  read_keys(root, given.options);
-  read_candidates(root, given.options, given.arms);
-  check_goal_is_stated(root);
   given.places = places_of(root);
-  given.files = {given.file};
+  read_keys(root, given.options);
+  read_candidates(root, given, read_source);
+  check_goal_is_stated(root);
+  given.files = given.options.reuse;
+  given.files.insert(given.files.begin(), given.file);
   add_named_files(root, given.files);
-  given.files.insert(given.files.end(), given.options.reuse.begin(), given.options.reuse.end());
+}
+
+scenario interpreted(scenario given) {
+  interpret(given, [&](const setting& pull, listings& listed, table_columns& columns) {
+    return read_pull(pull, given, listed, columns);
+  });
   return given;
 }
 
@@ -175,6 +190,24 @@ error scenario::locate(const error& failure) const {
 scenario load_scenario(const std::string& file, const key_values& flags) {
   return interpreted(
       {.file = file, .text = file.empty() ? "" : read_input(file, limits::yaml_bytes), .flags = flags});
+}
+
+loaded_table load_table(const std::string& path, key_values flags) {
+  flags.emplace_back("replay", path);
+  loaded_table table{.scenario = {.flags = std::move(flags)}};
+  interpret(table.scenario, [&](const setting& pull, listings& listed, table_columns& columns) {
+    if (std::error_code unknown; !std::filesystem::exists(path, unknown))
+      throw error(path + ": There is no such file. Correct the path.");
+    pull.allow({"replay", "layout"});
+    table.values = read_values(table_of(pull, table.scenario.options), listed, columns);
+    if (const auto holes =
+            std::erase_if(table.values, [](const recorded_value& each) { return std::isnan(each.value); });
+        holes > 0)
+      columns.sentences.back() += fmt::format(" Missing: {}.", counted(holes, "value"));
+    std::erase_if(table.values, [](const recorded_value& each) { return each.count == 0; });
+    return source();
+  });
+  return table;
 }
 
 scenario vary(const scenario& base, const key_values& settings) {

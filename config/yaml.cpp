@@ -1,8 +1,10 @@
 #include "config/yaml.hpp"
 
-#include "config/input.hpp"
 #include "config/yaml_escapes.hpp"
+#include "text/reading.hpp"
+#include "text/unicode.hpp"
 
+#include <topcut/error.hpp>
 #include <topcut/limits.hpp>
 
 #include <fmt/core.h>
@@ -229,8 +231,19 @@ void emit_setting(YAML::Emitter& out, const setting& value) {
 
 } // namespace
 
-setting parse_yaml(std::string bytes, const origin& source, const std::string& key) {
-  const std::string text = plain_text(std::move(bytes), source.name);
+std::string plain_text(std::string_view bytes, const std::string& name) {
+  if (const std::size_t valid = utf8_length(bytes); valid < bytes.size())
+    throw error(fmt::format("{}:{}: This is not UTF-8 text. Save it as UTF-8.", name,
+                            1 + line_breaks(bytes.substr(0, valid))));
+  std::string text;
+  for (std::size_t i = bytes.starts_with("\uFEFF") ? 3 : 0; i < bytes.size(); ++i)
+    if (bytes[i] != '\n' || i == 0 || bytes[i - 1] != '\r')
+      text += bytes[i] == '\r' ? '\n' : bytes[i];
+  return text;
+}
+
+setting parse_yaml(std::string_view bytes, const origin& source, const std::string& key) {
+  const std::string text = plain_text(bytes, source.name);
   setting_builder builder(text, source, key);
   if (text.size() > limits::yaml_bytes)
     builder.root().fail(

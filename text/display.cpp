@@ -4,8 +4,13 @@
 
 #include <topcut/report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <iomanip>
+#include <span>
+#include <sstream>
 #include <utility>
 
 namespace topcut {
@@ -71,6 +76,18 @@ std::size_t display_width(std::string_view text) {
 
 std::string counted(pull_count count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string first_few(const std::vector<std::string>& words, std::size_t most) {
+  const std::string first =
+      fmt::to_string(fmt::join(std::span(words).first(std::min(words.size(), most)), ", "));
+  return words.size() > most ? fmt::format("{} and {} more", first, with_commas(words.size() - most)) : first;
+}
+
+std::string yaml_word(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char each) { return std::isalnum(each) != 0 || each == '_'; }))
+    return text;
+  return (std::ostringstream() << std::quoted(text)).str();
 }
 
 std::string for_terminal(std::string_view text) {

@@ -6,6 +6,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace topcut {
 
@@ -20,5 +21,11 @@ std::size_t display_width(std::string_view text);
 
 /// "1 arm" or "1,200 arms".
 std::string counted(pull_count count, std::string_view noun);
+
+/// Such as "a, b, c and 9 more".
+std::string first_few(const std::vector<std::string>& words, std::size_t most = 8);
+
+/// `text` as a value within YAML's brackets or braces, in quotes if it needs them.
+std::string yaml_word(const std::string& text);
 
 } // namespace topcut

@@ -7,9 +7,22 @@
 namespace topcut {
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  const auto is_blank = [](char each) { return each == ' ' || each == '\t' || each == '\r' || each == '\n'; };
+  while (!text.empty() && (is_blank(text.front()) ||
+                           (text.front() == no_break_space.front() && text.starts_with(no_break_space))))
+    text.remove_prefix(is_blank(text.front()) ? 1 : no_break_space.size());
+  while (!text.empty() &&
+         (is_blank(text.back()) || (text.back() == no_break_space.back() && text.ends_with(no_break_space))))
+    text.remove_suffix(is_blank(text.back()) ? 1 : no_break_space.size());
+  return text;
+}
+
+std::size_t line_breaks(std::string_view text) {
+  std::size_t breaks = 0;
+  for (std::size_t i = 0; i < text.size(); ++i)
+    breaks += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
+  return breaks;
 }
 
 bool same_word(std::string_view a, std::string_view b) {
@@ -37,6 +50,15 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
       may_group_thousands(text, '.'))
     return std::nullopt;
   return static_cast<std::uint64_t>(*value);
+}
+
+std::optional<std::string> comma_as_point(std::string_view number) {
+  const std::size_t comma = number.find(',');
+  if (comma == std::string_view::npos || comma + 1 == number.size())
+    return std::nullopt;
+  std::string text(number);
+  text[comma] = '.';
+  return parse_number(text) ? std::optional(std::move(text)) : std::nullopt;
 }
 
 bool may_group_thousands(std::string_view text, char mark) {

@@ -9,7 +9,11 @@
 
 namespace topcut {
 
+/// `text` without the spaces, no-break spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
+
+/// LF, CRLF and CR count as one each.
+std::size_t line_breaks(std::string_view text);
 
 /// Equal but for the case of ASCII letters.
 bool same_word(std::string_view a, std::string_view b);
@@ -19,6 +23,9 @@ std::optional<double> parse_number(std::string_view text);
 
 /// A whole number of 0 or more. Digits are read exactly, and forms such as 1e6 as far as a double is exact.
 std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// `number` with a point for its comma, if that makes it a number.
+std::optional<std::string> comma_as_point(std::string_view number);
 
 /// True if `mark` could stand between thousands in `text`, as in 12,500.
 bool may_group_thousands(std::string_view text, char mark);

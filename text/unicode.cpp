@@ -55,7 +55,8 @@ std::size_t character_width(char32_t code) {
 }
 
 std::string composed(std::string_view text) {
-  return normalized(text, icu::Normalizer2::getNFCInstance);
+  const bool ascii = std::ranges::all_of(text, [](unsigned char each) { return each < 0x80; });
+  return ascii ? std::string(text) : normalized(text, icu::Normalizer2::getNFCInstance);
 }
 
 std::string folded(std::string_view text) {

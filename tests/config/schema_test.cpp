@@ -25,6 +25,7 @@ constexpr const char* schema_shapes = R"({
     {"enum": ["last_line", "wall_time", "cpu_time"]},
     {"type": "object", "properties": {"regex": {"type": "string"}, "json": {"type": "string"}},
      "minProperties": 1, "maxProperties": 1, "additionalProperties": false}]},
+  "columns": {"type": "object", "propertyNames": {"enum": ["arm", "item", "value", "count", "ignore", "keep"]}},
   "arms": {"anyOf": [
     {"type": ["string", "array"], "minItems": 1},
     {"type": "object", "properties": {"grid": {"type": "object"}, "command": {"$ref": "#/definitions/command"}},

@@ -23,7 +23,8 @@ const std::map<std::string, std::set<std::string>>& allowed_includes() {
       {"store",
        {"stats", "text", "arms", "engine", "sqlite3.h", "config", "fmt", "boost", "nlohmann", "SQLiteCpp"}},
       {"actors", {"stats", "text", "arms", "engine", "fmt", "boost", "caf", "openssl"}},
-      {"config", {"stats", "text", "tables", "arms", "fmt", "boost", "nlohmann", "yaml-cpp", "csv.h"}},
+      {"tables", {"stats", "text", "fmt", "boost", "nlohmann", "csv.h"}},
+      {"config", {"stats", "text", "tables", "arms", "fmt", "yaml-cpp"}},
       {"report", {"text", "fmt", "nlohmann", "kainjow"}},
       {"api", {"stats", "text", "protocols", "arms", "engine", "tables", "store", "actors", "config", "fmt"}},
       {"cli", {"fmt", "CLI"}},
@@ -42,14 +43,14 @@ std::string included_part(const std::string& line) {
 }
 
 std::vector<std::string> forbidden_includes(const std::string& folder, const std::string& text) {
-  std::vector<std::string> found;
+  std::vector<std::string> forbidden;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     const std::string part = line.starts_with("#include") ? included_part(line) : "";
     if (!part.empty() && part != folder && part != "topcut" && !allowed_includes().at(folder).contains(part))
-      found.push_back(part);
+      forbidden.push_back(part);
   }
-  return found;
+  return forbidden;
 }
 
 } // namespace

@@ -1,6 +1,4 @@
-#include "config/csv_layout.hpp"
-
-#include "config/csv_cells.hpp"
+#include "tables/cells.hpp"
 #include "text/reading.hpp"
 
 #include <topcut/error.hpp>
@@ -8,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 namespace topcut {
@@ -26,11 +25,15 @@ struct row_shape {
   bool remark = false;
 };
 
-std::vector<row_shape> shapes_of(const csv_cells& cells, std::span<const std::string> expected) {
+std::vector<row_shape> shapes_of(const table_cells& cells, std::span<const std::string> expected) {
   std::vector<row_shape> shapes;
   for (const auto& row : std::span(cells.rows).first(std::min(cells.rows.size(), sampled_rows))) {
-    row_shape shape{.line = row.line, .width = row.width, .remark = cells.at(row, 0).starts_with("# ")};
-    std::vector<bool> found(expected.size());
+    const std::string_view start = cells.at(row, 0);
+    row_shape shape{.line = row.line,
+                    .width = row.width,
+                    .remark =
+                        start.starts_with('#') && start.find_first_of("# ", 1) != std::string_view::npos};
+    std::vector<bool> holds(expected.size());
     for (std::size_t column = 0; column < row.width; ++column) {
       const std::string_view cell = cells.at(row, column);
       if (cell.empty())
@@ -39,26 +42,27 @@ std::vector<row_shape> shapes_of(const csv_cells& cells, std::span<const std::st
       ++shape.filled;
       shape.numbers += parse_number(cell) ? 1 : 0;
       for (std::size_t i = 0; i < expected.size(); ++i)
-        found[i] = found[i] || same_word(cell, expected[i]);
+        holds[i] = holds[i] || same_word(cell, expected[i]);
     }
-    shape.expected = static_cast<std::size_t>(std::ranges::count(found, true));
+    shape.expected = static_cast<std::size_t>(std::ranges::count(holds, true));
     shapes.push_back(shape);
   }
   return shapes;
 }
 
-/// The first row that is no title. A title is a remark, or is narrower than the table and either is a lone
-/// cell or has an empty line below it.
+/// The first row that is no title. A title is a remark, or is narrower than the table and is a lone cell, has
+/// an empty line below it, or is followed by a full row of words above a row with numbers.
 std::size_t header_by_shape(const std::vector<row_shape>& shapes) {
-  const std::size_t usual =
-      std::ranges::max(shapes, {}, [&](const row_shape& shape) {
-        return std::pair(std::ranges::count(shapes, shape.extent, &row_shape::extent), shape.extent);
-      }).extent;
+  const std::size_t usual = std::ranges::max(shapes, {}, [&](const row_shape& shape) {
+                              const auto alike = static_cast<std::size_t>(
+                                  std::ranges::count(shapes, shape.extent, &row_shape::extent));
+                              return std::pair(shape.remark ? 0 : (alike - 1) * shape.extent, shape.extent);
+                            }).extent;
   std::size_t header = 0;
   for (std::size_t row = 0; row + 1 < shapes.size(); ++row) {
     const row_shape& shape = shapes[row];
     if (!shape.remark && shape.extent >= usual)
-      break;
+      return shape.numbers == 0 && shape.filled >= usual && shapes[row + 1].numbers > 0 ? row : header;
     if (shape.remark || (shape.filled == 1 && header == row) || shapes[row + 1].line > shape.line + 1)
       header = row + 1;
   }
@@ -107,7 +111,7 @@ layout_reading read_layout(std::string_view text, char separator, std::span<cons
 
 /// The separator that a first line such as `sep=;` declares, and the length of that line.
 std::optional<std::pair<char, std::size_t>> declared_separator(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   const std::string_view bare = line.substr(line.starts_with('"') ? 1 : 0);
   constexpr std::string_view separators = ",;\t|: ";
   if (bare.size() < 5 || !same_word(bare.substr(0, 4), "sep=") ||

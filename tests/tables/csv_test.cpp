@@ -1,5 +1,5 @@
-#include "config/csv.hpp"
 #include "stats/stream.hpp"
+#include "tables/data_table.hpp"
 #include "tests/config/loading.hpp"
 #include "tests/support/property.hpp"
 
@@ -16,12 +16,12 @@ using namespace topcut::testing;
 
 namespace {
 
-csv_table table_of(const std::string& text, const texts& expected = {"arm", "value"}) {
+data_table csv_of(const std::string& text, const texts& expected = {"arm", "value"}) {
   return {text, "t.csv", expected};
 }
 
 /// The header and then each row, as fields.
-std::vector<texts> fields_of(const csv_table& table) {
+std::vector<texts> fields_of(const data_table& table) {
   std::vector<texts> rows{table.header()};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     rows.emplace_back();
@@ -44,12 +44,12 @@ std::vector<texts> random_csv_rows(stream& random) {
   return rows;
 }
 
-std::string saved_cell(const std::string& cell, char separator, const std::string& line_end, bool quote) {
+std::string saved_cell(const std::string& cell, char separator, bool quote) {
   if (!quote && cell.find_first_of(std::string("\"\n") + separator) == std::string::npos)
     return cell;
   std::string text = "\"";
   for (const char letter : cell)
-    text += letter == '"' ? "\"\"" : letter == '\n' ? line_end : std::string(1, letter);
+    text += letter == '"' ? "\"\"" : std::string(1, letter);
   return text + '"';
 }
 
@@ -69,7 +69,7 @@ std::string in_random_dialect(std::vector<texts> rows, stream& random) {
     text += maybe(maybe(gap + gap) + end);
     for (std::size_t i = 0; i < row.size(); ++i) {
       text += (i == 0 ? margin : gap) + maybe(" ");
-      text += saved_cell(row[i], separator, end, random.below(3) == 0);
+      text += saved_cell(row[i], separator, i != 1 && random.below(3) == 0);
       text += maybe(" ");
     }
     text += maybe(gap) + end;
@@ -90,30 +90,30 @@ TEST_CASE("csv: each way of saving a table gives the clean table") {
       "Results, May\nby,me,today\narm,value\n007,0.5\nno,-1.25\n",
       "# made, by, a, script\narm,value\n007,0.5\nno,-1.25\n",
       ",,,,\n,arm,,value,\n\n,007,,0.5,\n,,,,\n,no,,-1.25,\n",
-      " arm , \"value\" \n007\xC2\xA0, 0.5\n\" no \",'-1.25\n", "arm,value\n007,0.5\narm,value\nno,-1.25\n");
+      " arm , \"value\" \n007\xC2\xA0, 0.5\n \"no\" ,-1.25\n", "arm,value\n007,0.5\narm,value\nno,-1.25\n");
   CAPTURE(text);
-  CHECK(fields_of(table_of(text)) == clean);
-  CHECK(table_of(text).number(1, 1) == -1.25);
+  CHECK(fields_of(csv_of(text)) == clean);
+  CHECK(csv_of(text).number(1, 1) == -1.25);
 }
 
 TEST_CASE("csv: the header is found without an expected name") {
   const std::vector<texts> clean{{"a", "b", "c"}, {"1.5", "2.5", "3"}, {"4.5", "5.5", "6"}};
-  CHECK(fields_of(table_of("a;b;c\n1,5;2,5;3\n4,5;5,5;6\n")) == clean);
-  CHECK(fields_of(table_of("Wind,,\na,b,c\n1.5,2.5,3\n4.5,5.5,6\n")) == clean);
-  CHECK(fields_of(table_of("Saved,today\n\na,b,c\n1.5,2.5,3\n4.5,5.5,6\n")) == clean);
-  CHECK(fields_of(table_of("level\n1,5\n2,5\n")) == std::vector<texts>{{"level"}, {"1.5"}, {"2.5"}});
-  CHECK(fields_of(table_of("codec\ngzip,\n,,\n")) == std::vector<texts>{{"codec"}, {"gzip"}});
+  CHECK(fields_of(csv_of("a;b;c\n1,5;2,5;3\n4,5;5,5;6\n")) == clean);
+  CHECK(fields_of(csv_of("Wind,,\na,b,c\n1.5,2.5,3\n4.5,5.5,6\n")) == clean);
+  CHECK(fields_of(csv_of("Saved,today\n\na,b,c\n1.5,2.5,3\n4.5,5.5,6\n")) == clean);
+  CHECK(fields_of(csv_of("level\n1,5\n2,5\n")) == std::vector<texts>{{"level"}, {"1.5"}, {"2.5"}});
+  CHECK(fields_of(csv_of("codec\ngzip,\n,,\n")) == std::vector<texts>{{"codec"}, {"gzip"}});
 }
 
 TEST_CASE("csv: a value that is an expected name is not taken for the header") {
-  CHECK(table_of("cpu,flag\nx86,O2\narm,O2\n").header() == texts{"cpu", "flag"});
-  CHECK(table_of("cpu,flag\narm,O2\narm,O3\nx86,O2\n").rows() == 3);
-  CHECK_THROWS_WITH(table_of("cpu,flag\narm,O2\nx86,O2\n"), mentions("Either line 1 or line 2"));
-  CHECK(table_of("Designs\n\narm\na\n").header() == texts{"arm"});
+  CHECK(csv_of("cpu,flag\nx86,O2\narm,O2\n").header() == texts{"cpu", "flag"});
+  CHECK(csv_of("cpu,flag\narm,O2\narm,O3\nx86,O2\n").rows() == 3);
+  CHECK_THROWS_WITH(csv_of("cpu,flag\narm,O2\nx86,O2\n"), mentions("Either line 1 or line 2"));
+  CHECK(csv_of("Designs\n\narm\na\n").header() == texts{"arm"});
 }
 
 TEST_CASE("csv: columns are found in any case, and rows know their lines") {
-  const auto table = table_of("Title\n\nArm,VALUE\n\"two\nlines\",1\n\n5\" disk,\n'=x,2e3\n");
+  const auto table = csv_of("Title\n\nArm,VALUE\n\"two\nlines\",1\n\n5\" disk,\n'=x,2e3\n");
   CHECK(table.column("value") == 1);
   CHECK_FALSE(table.find("count"));
   CHECK_THROWS_WITH(table.column("count"), mentions("t.csv:3: There is no column `count`"));
@@ -121,20 +121,55 @@ TEST_CASE("csv: columns are found in any case, and rows know their lines") {
   CHECK(table.place(1) == "t.csv:7");
   CHECK(table.name(1, 0) == "5\" disk");
   CHECK_FALSE(table.number_or_blank(1, 1));
-  CHECK(table.name(2, 0) == "=x");
+  CHECK(table.name(2, 0) == "'=x");
   CHECK(table.count(2, 1) == 2000);
 }
 
 TEST_CASE("csv: a mark before three digits is read only where the file settles it") {
-  CHECK(table_of("arm;value\na;1,250\n").number(0, 1) == 1.25);
-  CHECK(table_of("arm\tvalue\na\t1,250\nb\t0,5\n").number(0, 1) == 1.25);
-  CHECK(table_of("arm;value\na;1.250\nb;0.5\n").number(0, 1) == 1.25);
+  CHECK(csv_of("arm;value\na;1,250\n").number(0, 1) == 1.25);
+  CHECK(csv_of("arm\tvalue\na\t1,250\nb\t0,5\n").number(0, 1) == 1.25);
+  CHECK(csv_of("arm;value\na;1.250\nb;0.5\n").number(0, 1) == 1.25);
   for (const char* text :
        {"arm\tvalue\na\t1,250\n", "arm;value\na;1.250\nb;0,5\n", "arm;value\na;1,250\nb;0.5\n"})
-    CHECK_THROWS_WITH(table_of(text).number(0, 1), mentions("t.csv:2: `value`") && mentions("thousands"));
-  CHECK_THROWS_WITH(table_of("arm,value\na,1.000\n").count(0, 1), mentions("thousands"));
-  CHECK(table_of("arm;cpus\na;0,1\nb;0,1,2\n").field(0, 1) == "0,1");
-  CHECK(table_of("arm,cpus\na,\"0,1\"\n").field(0, 1) == "0,1");
+    CHECK_THROWS_WITH(csv_of(text).number(0, 1), mentions("t.csv:2: `value`") && mentions("thousands"));
+  CHECK_THROWS_WITH(csv_of("arm,value\na,1.000\n").count(0, 1), mentions("thousands"));
+  CHECK(csv_of("arm;cpus\na;0,1\nb;0,1,2\n").field(0, 1) == "0,1");
+  CHECK(csv_of("arm,cpus\na,\"0,1\"\n").field(0, 1) == "0,1");
+}
+
+TEST_CASE("csv: a quoted cell is kept exactly, and the guard is dropped only from topcut's files") {
+  const auto table = csv_of("arm,prompt\r\n\" a \",\"  Reply:\r\n\"\r\nb,\"\xC2\xA0'=x\t\"\r\nc,'-1\r\n");
+  CHECK(fields_of(table) ==
+        std::vector<texts>{{"arm", "prompt"}, {" a ", "  Reply:\r\n"}, {"b", "\xC2\xA0'=x\t"}, {"c", "'-1"}});
+  CHECK(csv_of("arm,value\na,\" 1.5 \"\n").number(0, 1) == 1.5);
+  CHECK(csv_of("rank,arm,answer,mean\n1,'=x,true,0\n").name(0, 1) == "=x");
+  CHECK(data_table("pull,arm\n1,''@x\n", "t.csv", {}, data_table::writer::topcut).name(0, 1) == "'@x");
+}
+
+TEST_CASE("csv: a field's comma becomes a point only unquoted and between semicolons") {
+  CHECK(csv_of("arm\tx\na\t64,32\n").field(0, 1) == "64,32");
+  CHECK(csv_of("arm\tx\na\t64,32\n").number(0, 1) == 64.32);
+  CHECK(csv_of("arm;x\na;64,32\n").field(0, 1) == "64.32");
+  CHECK(csv_of("arm;x\na;\"64,32\"\n").field(0, 1) == "64,32");
+  CHECK_THROWS_WITH(csv_of("arm;x\na;1,5\nb;1.250,5\n").field(1, 1),
+                    mentions("t.csv:3") && mentions("thousands"));
+}
+
+TEST_CASE("csv: Excel's encodings are read") {
+  const auto western = csv_of("arm;value\r\nCaf\xE9 \x80;1,5\r\nb;2\r\n");
+  CHECK(western.name(0, 0) == "Café €");
+  CHECK(western.encoding() == "windows-1252");
+  std::string wide = "\xFF\xFE";
+  for (const char letter : std::string("arm\tvalue\r\nCaf\xE9\t1.5\r\n"))
+    wide += {letter, '\0'};
+  CHECK(fields_of(csv_of(wide)) == std::vector<texts>{{"arm", "value"}, {"Café", "1.5"}});
+}
+
+TEST_CASE("csv: a preamble and comments above the header are skipped") {
+  const std::vector<texts> clean{{"name", "runs", "time"}, {"a", "1", "2"}, {"b", "3", "4"}};
+  for (const std::string above :
+       {"Running x\nLoad: 0.5, 0.6\n", "## a, b, c\n#d e, f, g\n", "x\ny\nz\nw\nv, 1\n"})
+    CHECK(fields_of(csv_of(above + "name,runs,time\na,1,2\nb,3,4\n")) == clean);
 }
 
 TEST_CASE("csv: a fault is refused with its place") {
@@ -149,27 +184,31 @@ TEST_CASE("csv: a fault is refused with its place") {
        {"arm,value\na,1\nb,\"2\nc,3\n", "t.csv:3: The cell in column 2 opens a quote"},
        {"arm,value\n\"a\" b,1\n\"c\",2\n", "t.csv:2: The cell in column 1 goes on"},
        {"arm,value\na,1\nSaved today\n", "t.csv:3: The row is only"},
-       {"arm,value\na,1\nTotal,1\n", "t.csv:3: `arm` is \"Total\""},
        {"arm,value\n-,(ms)\na,1\n", "t.csv:2: This row seems to hold units"},
        {"arm,value,value\na,1,2\n", "t.csv:1: Columns 2 and 3"},
-       {"arm,value\r\na,1\r\ncaf\xE9,2\r\n", "t.csv:3: This is not UTF-8"},
-       {std::string("a\0r\0m\0", 6), "t.csv:1: This is not UTF-8"},
+       {"arm,value\r\n\r\n\"a\r\nb\",0,5\r\n", "t.csv:3: Column 3"},
+       {"arm,value\r\n\"a\r\nb\",1\rc,0,5\r\n", "t.csv:4: Column 3"},
+       {"PK\x03\x04\x14", "t.csv: This is a spreadsheet (.xlsx"},
+       {std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03\xff", 11), "t.csv: This is no text"},
+       {"## Two rows, no more\nmethod ants\nas   10\nmmas 25\n",
+        "t.csv:2: The columns seem to be parted by spaces"},
        {"\n,,\n", "t.csv: There is no table"}}));
-  CHECK_THROWS_WITH(table_of(text).number(0, 1), mentions(message));
+  CHECK_THROWS_WITH(csv_of(text).number(0, 1), mentions(message));
 }
 
 TEST_CASE("csv: a pipe is read like a file") {
   const scratch folder;
   REQUIRE(mkfifo(folder.path("pipe").c_str(), 0600) == 0);
   const std::jthread writer([&] { std::ofstream(folder.path("pipe")) << "arm,value\na,3\n"; });
-  CHECK(read_csv(folder.path("pipe"), {"arm"}).number(0, 1) == 3);
+  CHECK(csv_of(read_table_file(folder.path("pipe"))).number(0, 1) == 3);
 }
 
-TEST_CASE("csv: lines and cells past the limit are refused") {
+TEST_CASE("csv: cells past the limit are refused") {
   const std::string longest(limits::line_bytes, 'a');
-  CHECK(table_of("arm\n" + longest + "\nb\n").rows() == 2);
-  CHECK_THROWS_WITH(table_of("arm\n" + longest + "a\nb\n"), mentions("t.csv:2: The line is longer"));
-  CHECK_THROWS_WITH(table_of("arm\n\"\n" + longest + '\n' + longest),
+  CHECK(csv_of("arm\n" + longest + "\nb\n").rows() == 2);
+  CHECK_THROWS_WITH(csv_of("arm\n" + longest + "a\nb\n"),
+                    mentions("t.csv:2: The cell in column 1 is longer"));
+  CHECK_THROWS_WITH(csv_of("arm\n\"\n" + longest + '\n' + longest),
                     mentions("t.csv:2: The cell in column 1 is longer"));
 }
 
@@ -179,7 +218,7 @@ TEST_CASE("csv: a random table in a random dialect reads back equal") {
     const auto rows = random_csv_rows(random);
     const std::string text = in_random_dialect(rows, random);
     RC_LOG(text);
-    RC_ASSERT(fields_of(table_of(text)) == rows);
+    RC_ASSERT(fields_of(csv_of(text)) == rows);
   });
 }
 
@@ -191,7 +230,7 @@ TEST_CASE("csv: damaged bytes give a table or an error that names the file") {
       text[random.below(text.size())] =
           random.below(4) == 0 ? static_cast<char>(random()) : text[random.below(text.size())];
     try {
-      RC_ASSERT(!fields_of(table_of(text)).front().empty());
+      RC_ASSERT(!fields_of(csv_of(text)).front().empty());
     } catch (const error& failure) {
       RC_ASSERT(std::string(failure.what()).starts_with("t.csv:"));
     }
