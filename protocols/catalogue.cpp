@@ -1,6 +1,7 @@
 #include "protocols/correlated/halving.hpp"
 #include "protocols/correlated/race.hpp"
 #include "protocols/correlated/successive.hpp"
+#include "protocols/fixed_confidence/adaptive_race.hpp"
 #include "protocols/fixed_confidence/elimination.hpp"
 #include "protocols/fixed_confidence/lucb.hpp"
 #include "protocols/fixed_confidence/race.hpp"
@@ -21,10 +22,14 @@
 namespace topcut {
 
 catalogue::catalogue() {
+  // Those that `auto` chooses come first.
+  add(adaptive_race_info());
   add(race_info());
   add(focus_info());
   add(paired_race_info());
   add(paired_focus_info());
+  add(correlated_race_info());
+  add(correlated_halving_info());
   add(elimination_info());
   add(lucb_info());
   add(simple_info());
@@ -35,8 +40,6 @@ catalogue::catalogue() {
   add(halving_info());
   add(sar_info());
   add(uniform_info());
-  add(correlated_race_info());
-  add(correlated_halving_info());
   add(se_c_info());
   add(sr_c_info());
 }

@@ -1,0 +1,247 @@
+#include "protocols/fixed_confidence/adaptive_phase.hpp"
+
+#include "protocols/normal_guards.hpp"
+#include "stats/quantiles.hpp"
+
+namespace topcut {
+
+closing_round::closing_round(const problem& problem, std::size_t arms, std::size_t places, double delta)
+    : pulls_each(std::max<pull_count>(
+          1, ceil_count(std::log(real(places) * real(arms - places) / (delta_share * delta)) /
+                        square(problem.tolerance)))),
+      due_after(3 * real(arms) * real(pulls_each)) {}
+
+adaptive_phase::adaptive_phase(const context& run, phase_config config)
+    : run_(run), arms_(std::move(config.arms)), inverted_(config.places > arms_.size() / 2),
+      flipped_(inverted_ != config.lowest), normal_(!run.problem.has_range()),
+      skew_guard_(run.setting("skew_guard") != 0),
+      spare_rounds_(run.rounds_left(0) - config.rounds.value_or(0)),
+      schedule_(run.problem.model.value(), config.delta * (1 - closing_round::delta_share)),
+      pulls_(arms_.size()) {
+  if (has_closing_round(run.problem))
+    closing_.emplace(run.problem, arms_.size(), config.places, config.delta);
+  earlier_.reserve(arms_.size());
+  for (const arm_index arm : arms_)
+    earlier_.push_back(run.ledger.totals[arm]);
+  open_.leaders = all_arms(inverted_ ? arms_.size() - config.places : config.places);
+  open_.challengers = complement(arms_.size(), open_.leaders);
+  // With a range the first bets need no pilot.
+  if (!normal_)
+    schedule_.open_first(pulls_, open_, run.ledger.tolerance);
+}
+
+tally adaptive_phase::oriented(const tally& pulls) const {
+  return flipped_ ? pulls.mapped(-1, normal_ ? 0 : 1) : pulls;
+}
+
+std::vector<arm_index> adaptive_phase::arms_of(std::vector<arm_index> entries) const {
+  for (arm_index& entry : entries)
+    entry = arms_[entry];
+  return entries;
+}
+
+void adaptive_phase::read_pulls() {
+  for (std::size_t entry = 0; entry < arms_.size(); ++entry)
+    pulls_[entry] = oriented(pulls_since(run_.ledger.totals[arms_[entry]], earlier_[entry]));
+}
+
+void adaptive_phase::name_leaders(std::span<const tally> pulls) {
+  auto entries = joined(open_.leaders, open_.challengers);
+  run_.order.bring_forward(entries, open_.leaders.size(), [&](arm_index entry) { return pulls[entry].mean; });
+  const auto cut = entries.begin() + std::ssize(open_.leaders);
+  open_ = {{entries.begin(), cut}, {cut, entries.end()}};
+}
+
+std::optional<plan> adaptive_phase::next_plan() {
+  if (settled_ || run_.rounds_left(1) <= spare_rounds_)
+    return std::nullopt;
+  auto jobs = spent_ == 0 ? first_plan() : later_plan();
+  planned_ = jobs ? real(jobs->cost()) : 0;
+  closing_now_ = closing_ && spent_ + planned_ > closing_->due_after;
+  if (!closing_now_)
+    return jobs;
+  pulls_to_finish_ = 0;
+  return spread_evenly(arms_of(joined(open_.leaders, open_.challengers)),
+                       open_.size() * closing_->pulls_each);
+}
+
+plan adaptive_phase::first_plan() const {
+  const pull_count count = normal_ ? least_normal_pulls(run_.problem) : 8;
+  const pull_count pilot = normal_ ? std::max<pull_count>(2, count / 8) : 0;
+  plan jobs;
+  for (const pull_count part : {pilot, count - pilot})
+    for (const arm_index arm : arms_)
+      jobs.pull(arm, part);
+  return jobs;
+}
+
+std::optional<plan> adaptive_phase::later_plan() {
+  read_pulls(); // The planner of a budget may have added some.
+  const pull_count most = closing_ ? most_pulls : floor_count(run_.setting("most_pulls").value());
+  const auto entries = joined(awake_.leaders, awake_.challengers);
+  if (std::ranges::any_of(entries, [&](arm_index entry) { return pulls_[entry].count >= most; }))
+    return std::nullopt;
+  const planned_counts next = schedule_.next_counts(pulls_, awake_, run_.ledger.tolerance);
+  pulls_to_finish_ = next.pulls_to_finish;
+  plan jobs;
+  jobs.batches.reserve(entries.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const pull_count count = pulls_[entries[i]].count;
+    const pull_count guarded = guard_of(entries[i], i < awake_.leaders.size()).more_pulls;
+    jobs.pull(arms_[entries[i]], std::min(most, std::max(next.counts[i], count + guarded)) - count);
+  }
+  // The plan goes by arm, so that it says nothing of the ranks to whoever measures.
+  std::ranges::sort(jobs.batches, {}, &batch::arm);
+  return jobs;
+}
+
+void adaptive_phase::take(const outcome& results) {
+  spent_ += planned_;
+  if (closing_now_)
+    return close_by_means(results.tallies);
+  if (schedule_.stages().empty())
+    open_first_stage(std::span(results.tallies).last(arms_.size()));
+  test();
+}
+
+/// The stage opens between the two jobs of round 1, so its bets have seen only the first.
+void adaptive_phase::open_first_stage(std::span<const tally> second_jobs) {
+  read_pulls();
+  for (std::size_t entry = 0; entry < arms_.size(); ++entry)
+    pulls_[entry] = pulls_since(pulls_[entry], oriented(second_jobs[entry]));
+  name_leaders(pulls_);
+  schedule_.open_first(pulls_, open_, run_.ledger.tolerance);
+}
+
+void adaptive_phase::close_by_means(std::span<const tally> fresh) {
+  const auto entries = joined(open_.leaders, open_.challengers);
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    pulls_[entries[i]] = oriented(fresh[i]);
+  name_leaders(pulls_);
+  settled_ = true;
+}
+
+void adaptive_phase::test() {
+  if (spent_ == 0)
+    return;
+  read_pulls();
+  name_leaders(pulls_);
+  cut_sides left = unproved(open_, 0);
+  // Both lists keep the order of `open_.leaders`.
+  auto still_open = left.leaders.begin();
+  for (const arm_index entry : open_.leaders)
+    if (still_open != left.leaders.end() && entry == *still_open)
+      ++still_open;
+    else
+      accepted_.push_back(entry);
+  open_ = std::move(left);
+  awake_ = unproved(open_, run_.ledger.tolerance);
+  settled_ = awake_.decided();
+  if (settled_)
+    return;
+  tolerance_ = least_slack();
+  schedule_.open_if_due(pulls_, open_, awake_, run_.ledger.tolerance);
+}
+
+adaptive_phase::arm_guard adaptive_phase::guard_of(arm_index entry, bool leader) const {
+  if (!normal_)
+    return {};
+  const tally all = oriented(run_.ledger.totals[arms_[entry]]);
+  const pull_count least =
+      std::max(all.constant() ? constant_after : 0, leader != inverted_ ? least_kept_pulls(run_.problem) : 0);
+  const double for_tail = skew_guard_ ? pulls_for_low_tail(leader ? all : all.mapped(-1, 0)) : 0;
+  const pull_count to_least = std::min(all.count, least - std::min(least, all.count));
+  return {all.count < least ? infinity : for_tail, real(all.count) < for_tail ? all.count : to_least};
+}
+
+staked_pulls adaptive_phase::staked(const adaptive_stage& stage, arm_index entry, bool leader) const {
+  const auto* member = stage.find(entry);
+  if (member == nullptr)
+    return {};
+  tally pulls = pulls_since(pulls_[entry], member->before);
+  if (real(pulls.count) < guard_of(entry, leader).stage_pulls)
+    return {};
+  if (!leader)
+    pulls.mean = stage.rule.own_bets.mirrored(pulls.mean);
+  return {pulls, member->scale};
+}
+
+side_comparison adaptive_phase::side_in(const adaptive_stage& stage, const cut_sides& sides,
+                                        bool leaders) const {
+  const auto& entries = leaders ? sides.leaders : sides.challengers;
+  std::vector<staked_pulls> arms;
+  arms.reserve(entries.size());
+  for (const arm_index entry : entries)
+    arms.push_back(staked(stage, entry, leaders));
+  return {leaders ? stage.rule : stage.rule.mirrored(), std::move(arms)};
+}
+
+/// Removes an arm once it has passed against all that are still on the other side. So a side becomes empty
+/// only when each leader has beaten each challenger in some stage.
+cut_sides adaptive_phase::unproved(cut_sides sides, double slack) const {
+  for (const adaptive_stage& stage : schedule_.stages())
+    for (const bool leader : {false, true}) {
+      if (sides.decided())
+        return sides;
+      side_comparison others = side_in(stage, sides, !leader);
+      std::erase_if(leader ? sides.leaders : sides.challengers,
+                    [&](arm_index entry) { return others.beats(staked(stage, entry, leader), slack); });
+    }
+  return sides;
+}
+
+/// The least slack with which each awake challenger loses to all awake leaders in some stage.
+std::optional<double> adaptive_phase::least_slack() const {
+  const auto& stages = schedule_.stages();
+  std::vector<side_comparison> leaders;
+  leaders.reserve(stages.size());
+  for (const adaptive_stage& stage : stages)
+    leaders.push_back(side_in(stage, awake_, true));
+
+  double slack = run_.ledger.tolerance;
+  for (const arm_index entry : awake_.challengers) {
+    const auto loses = [&](double tried) {
+      for (std::size_t i = 0; i < stages.size(); ++i)
+        if (leaders[i].beats(staked(stages[i], entry, false), tried))
+          return true;
+      return false;
+    };
+    if (loses(slack))
+      continue;
+    if (!loses(normal_ ? 1e300 : 1))
+      return std::nullopt;
+    double enough = std::max({2 * slack, stages.back().resolution, 1e-300});
+    while (!loses(enough))
+      slack = std::exchange(enough, 2 * enough);
+    slack = bisect(slack, enough, loses, 8);
+  }
+  return normal_ || slack < 1 ? std::optional(slack) : std::nullopt;
+}
+
+std::vector<arm_note> adaptive_phase::guard_notes() const {
+  if (!normal_)
+    return {};
+  const auto many_pulls = [&](arm_index arm) { return run_.ledger.totals[arm].count >= constant_after; };
+  std::vector<arm_index> constant;
+  for (const arm_index arm : arms_)
+    if (many_pulls(arm) && run_.ledger.totals[arm].constant())
+      constant.push_back(arm);
+  std::vector<arm_index> held;
+  for (const bool leader : {true, false})
+    for (const arm_index entry : leader ? awake_.leaders : awake_.challengers)
+      if (!settled_ && many_pulls(arms_[entry]) && guard_of(entry, leader).more_pulls > 0)
+        held.push_back(arms_[entry]);
+  return {{"Taken as constant, as hundreds of pulls gave one value", std::move(constant)},
+          {"The skew guard is holding the run up until these arms have more pulls", std::move(held)}};
+}
+
+standing adaptive_phase::current() const {
+  const auto chosen = joined(accepted_, open_.leaders);
+  standing now{.certified = settled_, .tolerance = tolerance_, .arm_notes = guard_notes()};
+  if (spent_ > 0 || settled_)
+    now.answer = arms_of(inverted_ ? complement(arms_.size(), chosen) : chosen);
+  now.open = settled_ ? std::vector<arm_index>() : arms_of(joined(open_.leaders, open_.challengers));
+  return now;
+}
+
+} // namespace topcut

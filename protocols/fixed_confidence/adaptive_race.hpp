@@ -1,0 +1,9 @@
+#pragma once
+
+#include <topcut/protocol.hpp>
+
+namespace topcut {
+
+protocol_info adaptive_race_info();
+
+} // namespace topcut

@@ -1,0 +1,76 @@
+#pragma once
+
+// When `adaptive_race` opens a stage, what it bets there, and how many pulls each arm gets.
+// All of it looks only at past pulls, so it decides the cost and leaves the proof alone.
+
+#include "protocols/fixed_confidence/adaptive_comparison.hpp"
+
+namespace topcut {
+
+/// Some of the open arms, by the side of the cut on which their means put them.
+struct cut_sides {
+  std::vector<arm_index> leaders{};
+  std::vector<arm_index> challengers{};
+
+  std::size_t size() const { return leaders.size() + challengers.size(); }
+  bool decided() const { return leaders.empty() || challengers.empty(); }
+};
+
+/// The tally of the pulls of `all` that came after those of `before`, without its third moment.
+tally pulls_since(const tally& all, const tally& before);
+
+/// A set of bets that read only the pulls made after it opened. It never closes.
+struct adaptive_stage {
+  struct member {
+    tally before{};      ///< Its pulls at the opening.
+    double scale = 0;    ///< Of its bets.
+    double variance = 0; ///< Its shrunk variance at the opening.
+  };
+
+  pair_rule rule{};
+  double resolution = 0;     ///< The standard error near the cut at the opening.
+  bool at_tolerance = false; ///< Its bets are sized for the tolerance.
+  std::vector<member> members{};
+  std::vector<arm_index> positions{}; ///< Of each arm in `members`. Past the end for other arms.
+
+  /// Null if the arm is no member.
+  const member* find(arm_index arm) const {
+    return positions[arm] < members.size() ? &members[positions[arm]] : nullptr;
+  }
+};
+
+struct planned_counts {
+  std::vector<pull_count> counts{}; ///< The awake arms' counts after the next round, the leaders first.
+  double pulls_to_finish = 0;       ///< What the race still needs if the means stay as they are.
+};
+
+/// `pulls` holds a tally for each arm of the race throughout.
+class adaptive_schedule {
+public:
+  adaptive_schedule(reward_model model, double delta) : model_(model), delta_left_(delta) {}
+
+  const std::vector<adaptive_stage>& stages() const { return stages_; }
+
+  /// Opens the stage of all arms. Only `normal` reads the pilot, which is otherwise empty.
+  void open_first(std::span<const tally> pilot, const cut_sides& all, double tolerance);
+
+  /// Opens another stage, if the arms' errors or variances have left the latest one's bets behind.
+  void open_if_due(std::span<const tally> pulls, const cut_sides& open, const cut_sides& awake,
+                   double tolerance);
+
+  planned_counts next_counts(std::span<const tally> pulls, const cut_sides& awake, double tolerance) const;
+
+private:
+  /// Adds a stage with this share of the delta that is left. Its members have yet to get their bets.
+  adaptive_stage& add_stage(std::span<const tally> pulls, const cut_sides& members, const cut_sides& open,
+                            const bet_shape& leaders, const bet_shape& challengers, double share);
+
+  /// The threshold that the arms near the cut are likely to have to reach.
+  double threshold_at(double resolution) const;
+
+  reward_model model_;
+  double delta_left_;
+  std::vector<adaptive_stage> stages_;
+};
+
+} // namespace topcut
