@@ -1,38 +1,58 @@
 #include "actors/coordinator.hpp"
 
-#include "arms/pull_index.hpp"
+#include "actors/protocol_host.hpp"
+#include "arms/pull_log.hpp"
+#include "engine/round_work.hpp"
+
+#include <chrono>
+#include <utility>
 
 namespace topcut {
 namespace {
 
 /// At the end of a run, workers get this long to send their last pulls and let their servers exit.
-constexpr std::chrono::seconds farewell_time(3);
+constexpr std::chrono::seconds time_to_leave(3);
 
-class coordinator final : public hub_actor::base {
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// Makes the costs of a round that was cut short those of all pulls that it paid for.
+void replace_costs(std::vector<arm_details>& details, const std::vector<arm_details>& of_known,
+                   const std::vector<arm_details>& of_new) {
+  for (arm_details& each : details)
+    each.cost = {};
+  details.insert(details.end(), of_known.begin(), of_known.end());
+  details.insert(details.end(), of_new.begin(), of_new.end());
+  merge_by_arm(details);
+}
+
+class coordinator final : public round_actor::base {
 public:
-  coordinator(caf::actor_config& config, slot_pool_config terms, meter* counts)
-      : hub_actor::base(config), counts_(*counts), record_(terms.local.on_finished), stop_(terms.local.stop),
-        slots_(std::in_place, this, std::move(terms), rota_) {}
+  coordinator(caf::actor_config& actor_config, slot_pool_config config, std::function<void(pull_log)> record,
+              progress_counts* counts)
+      : round_actor::base(actor_config), counts_(*counts), record_(std::move(record)),
+        stop_(config.local.stop), slots_(std::in_place, this, std::move(config), dispatcher_) {}
 
   behavior_type make_behavior() override {
     set_down_handler(
-        [this](const caf::down_msg& message) { then_advance([&] { slots_->mourn(message.source); }); });
+        [this](const caf::down_msg& message) { update([&] { slots_->on_down(message.source); }); });
     // An application's agent that answers with an error may live on, but its reports will never come.
     set_error_handler([this](caf::error& /*reason*/) {
-      if (const auto sender = caf::actor_cast<caf::actor_addr>(current_sender()); !slots_->is_local(sender))
-        then_advance([&] { slots_->mourn(sender); });
+      if (!slots_->is_local(sender()))
+        update([&] { slots_->on_down(sender()); });
     });
     return {
-        [this](new_arms& message) { then_advance([&] { slots_->brief(std::move(message)); }); },
-        [this](round_order& order) { return play(std::move(order)); },
-        [this](assignments& work) { return relay(std::move(work)); },
-        [this](reports& reply) { then_advance([&] { take(std::move(reply)); }); },
-        [this](finished_pulls& message) { hear(std::move(message)); },
-        [this](const hello& message) { slots_->greet(message); },
-        [this](const enlist& message) { then_advance([&] { slots_->enlist(message); }); },
-        [this](halt) { then_advance([] {}); },
-        [this](farewell) { then_advance([&] { slots_->see_off(sender()); }); },
-        [this](disband order) { then_advance([&] { wind_up(order); }); },
+        [this](new_arms& message) { update([&] { slots_->set_arms(std::move(message)); }); },
+        [this](round_order& order) { return play_round(std::move(order)); },
+        [this](assignments& work) { return do_all(std::move(work)); },
+        [this](reports& reply) { update([&] { take_reports(std::move(reply)); }); },
+        [this](finished_pulls& message) { update([&] { take_pulls(std::move(message)); }); },
+        [this](const worker_joined& message) { update([&] { slots_->add_worker(message); }); },
+        [this](const slot_offer& message) { update([&] { slots_->register_slots(message); }); },
+        [this](wake_up) { update([] {}); },
+        [this](worker_left) { update([&] { slots_->on_worker_left(sender()); }); },
+        [this](shut_down order) { update([&] { begin_shutdown(order); }); },
     };
   }
 
@@ -43,130 +63,134 @@ public:
   }
 
 private:
-  using steady = std::chrono::steady_clock;
-  using ending = std::function<void(std::vector<report>, std::optional<std::string> failure)>;
-
-  caf::typed_response_promise<round_report> play(round_order order) {
+  caf::typed_response_promise<round_report> play_round(round_order order) {
     auto promise = make_response_promise<round_report>();
-    plan_shares parts = split_plan(order.jobs, order.split);
-    const pull_index known(std::move(order.known));
-    std::vector<assignment> work;
-    work.reserve(parts.shares.size());
-    for (plan& share : parts.shares) {
-      auto paid = known.within(share);
-      work.push_back({work.size(), order.rules, std::move(share), std::move(paid)});
-    }
-    const std::size_t agents = work.size();
-    begin(std::move(work),
-          [this, promise, agents, jobs = std::move(order.jobs), origins = std::move(parts.origins)](
-              std::vector<report> finished, std::optional<std::string> failure) mutable {
-            promise.deliver(round_report{gather(jobs, origins, finished, agents), finished.size() < agents,
-                                         std::move(failure),
-                                         std::min(1.0, busy_seconds_ / std::max(slot_seconds_, 1e-9))});
-          });
-    return promise;
-  }
-
-  caf::typed_response_promise<reports> relay(assignments work) {
-    auto promise = make_response_promise<reports>();
-    begin(std::move(work.each),
-          [promise](std::vector<report> finished, std::optional<std::string> failure) mutable {
-            if (failure)
-              finished = {{.failure = std::move(failure)}};
-            promise.deliver(reports{0, std::move(finished)});
-          });
-    return promise;
-  }
-
-  void begin(std::vector<assignment> work, ending on_end) {
-    then_advance([&] {
-      on_end_ = std::move(on_end);
-      heard_.assign(work.size(), 0);
-      rota_.begin(std::move(work));
+    records_ = order.rules.record;
+    std::vector<arm_details> known_costs;
+    add_costs(known_costs, order.known);
+    on_end_ = [this, promise, known_costs = std::move(known_costs)](round_end end) mutable {
+      round_report reply{{}, end, failure_, std::min(1.0, busy_seconds_ / std::max(slot_seconds_, 1e-9))};
+      if (!failure_)
+        reply.round = static_cast<round_work&>(*work_).take_outcome();
+      if (end == round_end::limit_reached)
+        replace_costs(reply.round.results.details, known_costs, dispatcher_.costs());
+      promise.deliver(std::move(reply));
+    };
+    update([&] {
+      work_ = std::make_unique<round_work>(std::move(order.jobs), order.rules, order.split,
+                                           std::move(order.known));
+      dispatcher_.begin(*work_, seconds_now(), order.limit);
     });
+    return promise;
+  }
+
+  caf::typed_response_promise<reports> do_all(assignments work) {
+    auto promise = make_response_promise<reports>();
+    on_end_ = [this, promise](round_end /*end*/) mutable {
+      promise.deliver(reports{0, failure_ ? std::vector<report>{{.failure = failure_}}
+                                          : static_cast<assignment_list&>(*work_).take_reports()});
+    };
+    update([&] {
+      work_ = std::make_unique<assignment_list>(std::move(work.each));
+      dispatcher_.begin(*work_, seconds_now());
+    });
+    return promise;
   }
 
   caf::actor_addr sender() { return caf::actor_cast<caf::actor_addr>(current_sender()); }
 
-  void hear(finished_pulls message) {
-    if (!rota_.remember(message.ticket, message.sequence, message.agent, message.log))
-      return;
-    if (on_end_) {
-      heard_[message.agent] += message.log.values.size();
-      counts_.pulls += message.log.values.size();
-    }
-    record_(std::move(message));
+  void take_pulls(finished_pulls message) {
+    if (dispatcher_.remember(message) && records_ && !message.log.values.empty())
+      record_(std::move(message.log));
   }
 
-  void take(reports reply) {
-    pull_count pulls = 0;
-    pull_count heard = 0;
-    std::size_t trials = 0;
-    for (report& each : reply.each) {
-      pulls += each.results.pulls;
-      heard += each.agent < heard_.size() ? heard_[each.agent] : 0;
-      trials += each.trials.size();
-      if (const auto worker = each.failure ? slots_->worker_with(sender()) : std::nullopt)
-        each.failure = "On worker " + *worker + ": " + *each.failure;
-    }
+  void take_reports(reports reply) {
     const double seconds = reply.seconds;
-    if (!rota_.take(std::move(reply)))
+    auto receipt = dispatcher_.take(std::move(reply), seconds_now());
+    if (!receipt.taken)
       return;
     busy_seconds_ += seconds;
-    counts_.trials += trials;
-    // Local slots count their pulls as they make them, and those that a lost worker made for them too.
-    counts_.pulls += (slots_->is_local(sender()) ? 0 : pulls) - heard;
+    counts_.pulls += receipt.pulls;
+    counts_.trials += receipt.trials;
+    if (!receipt.failure || (receipt.node_failed && slots_->drop_node(sender(), *receipt.failure)))
+      return;
+    const auto worker = slots_->worker_with(sender());
+    failure_ = worker ? "On worker " + *worker + ": " + *receipt.failure : *receipt.failure;
   }
 
-  void wind_up(disband order) {
+  void begin_shutdown(shut_down order) {
     overdue_ = order.overdue;
     if (overdue_)
       return;
-    slots_->disband();
+    slots_->close();
     if (slots_->has_workers())
-      delayed_anon_send(hub_actor(this), farewell_time, disband{true});
+      delayed_anon_send(round_actor(this), time_to_leave, shut_down{true});
   }
 
   /// Applies a change, and then does all that it has made possible.
   template <class Change>
-  void then_advance(Change change) {
-    const auto now = steady::now();
+  void update(Change change) {
+    const double now = seconds_now();
     if (last_change_)
-      slot_seconds_ += std::chrono::duration<double>(now - *last_change_).count() * double(rota_.slots());
-    change();
-    if (last_change_ || (on_end_ && slots_->assembled()))
-      last_change_ = now;
-
-    const bool halted = stop_.stop_requested();
-    if (on_end_ && (halted || rota_.complete() || rota_.failure() || slots_->extinct())) {
-      auto failure = rota_.failure();
-      if (!failure && !halted && !rota_.complete())
-        failure = "Every agent has gone, so the round cannot be finished.";
-      std::exchange(on_end_, nullptr)(rota_.end(), std::move(failure));
+      slot_seconds_ += (now - *last_change_) * real(dispatcher_.slots());
+    try {
+      change();
+      send_work();
+    } catch (...) {
+      failure_ = current_failure().text;
     }
-    while (auto message = slots_->assembled() ? rota_.next() : std::nullopt)
-      send(slots_->slot(message->first), std::move(message->second));
-    if (slots_->disbanded() && !slots_->has_local_slots() && (overdue_ || !slots_->has_workers()))
+    if (last_change_ || (on_end_ && slots_->is_ready()))
+      last_change_ = now;
+    if (on_end_)
+      end_work_if_over();
+    if (slots_->is_closed() && !slots_->has_local_slots() && (overdue_ || !slots_->has_workers()))
       quit();
   }
 
-  meter& counts_;
-  std::function<void(finished_pulls)> record_;
+  void send_work() {
+    if (failure_ || stop_.stop_requested() || !slots_->is_ready())
+      return;
+    while (auto message = dispatcher_.next(seconds_now()))
+      send(slots_->slot(message->first), std::move(message->second));
+  }
+
+  void end_work_if_over() {
+    round_end end = round_end::stopped;
+    if (!failure_ && work_->complete())
+      end = round_end::complete;
+    else if (!failure_ && !stop_.stop_requested()) {
+      if (dispatcher_.is_exhausted(seconds_now()))
+        end = round_end::limit_reached;
+      else if (slots_->is_empty_for_good())
+        failure_ = "Every agent has gone, so the round cannot be finished.";
+      else
+        return;
+    }
+    std::exchange(on_end_, nullptr)(end);
+    dispatcher_.end();
+    work_.reset();
+  }
+
+  progress_counts& counts_;
+  std::function<void(pull_log)> record_;
   std::stop_token stop_;
-  dispatcher rota_;
+  dispatcher dispatcher_;
   std::optional<slot_pool> slots_;
-  ending on_end_;                 ///< Set while a round is being played.
-  std::vector<pull_count> heard_; ///< Each agent's pulls that were counted ahead of its report.
+  std::unique_ptr<work_source> work_;
+  std::function<void(round_end)> on_end_; ///< Set while work is being done. It sends the reply.
+  bool records_ = false;
+  std::optional<std::string> failure_; ///< It ends this work, and all that follows.
   bool overdue_ = false;
-  std::optional<steady::time_point> last_change_; ///< Set from the start of the first round.
+  std::optional<double> last_change_; ///< Set from the start of the first round.
   double slot_seconds_ = 0;
   double busy_seconds_ = 0;
 };
 
 } // namespace
 
-hub_actor spawn_hub(caf::actor_system& system, slot_pool_config terms, meter& counts) {
-  return system.spawn<coordinator>(std::move(terms), &counts);
+round_actor spawn_round_actor(caf::actor_system& system, slot_pool_config config,
+                              std::function<void(pull_log)> record, progress_counts& counts) {
+  return system.spawn<coordinator>(std::move(config), std::move(record), &counts);
 }
 
 } // namespace topcut

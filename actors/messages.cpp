@@ -26,8 +26,9 @@ bool wire::decode(std::span<const char> bytes, T& message) {
 // clang-format off
 #define TOPCUT_FOR_EACH_MESSAGE(DO)                                                                  \
   DO(assignments) DO(reports) DO(problem) DO(outcome) DO(step) DO(progress) DO(notice) DO(result)    \
-  DO(run_failure) DO(stop_runs) DO(round_order) DO(round_report) DO(new_arms) DO(briefing)           \
-  DO(finished_pulls) DO(proceed) DO(halt) DO(disband) DO(release) DO(farewell)
+  DO(run_failure) DO(stop_runs) DO(round_order) DO(round_report) DO(new_arms) DO(arms_part)          \
+  DO(finished_pulls) DO(proceed) DO(wake_up) DO(shut_down) DO(release_worker) DO(worker_dropped)     \
+  DO(worker_left)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
@@ -41,11 +42,11 @@ bool wire::decode(std::span<const char> bytes, T& message) {
 TOPCUT_FOR_EACH_MESSAGE(TOPCUT_INSTANTIATE)
 
 void add_message_types(caf::actor_system_config& config) {
-  config.add_message_type<hello>("topcut::hello").add_message_type<enlist>("topcut::enlist");
+  config.add_message_type<worker_joined>("topcut::hello").add_message_type<slot_offer>("topcut::enlist");
   TOPCUT_FOR_EACH_MESSAGE(TOPCUT_REGISTER)
 }
 
-std::string dialect() {
+std::string wire_version() {
   std::string layout;
   TOPCUT_FOR_EACH_MESSAGE(TOPCUT_DESCRIBE)
   std::uint64_t digest = 0;

@@ -1,5 +1,7 @@
 #include "actors/node.hpp"
 
+#include "actors/actor_thread.hpp"
+
 #include <caf/io/basp_broker.hpp>
 #include <caf/io/middleman.hpp>
 
@@ -7,10 +9,11 @@ namespace topcut {
 namespace {
 
 /// CAF files a published actor under a port number, though no port is opened here.
-constexpr std::uint16_t hub_port = 1;
+constexpr std::uint16_t coordinator_port = 1;
 
 caf::actor_system_config& configured(caf::actor_system_config& config, bool networked) {
   using namespace std::chrono_literals;
+  require_system_threads();
   // Work stealing would keep a core busy while a run waits for slow pulls.
   config.set("scheduler.policy", caf::atom("sharing")).set("scheduler.max-threads", 2);
   if (networked) {
@@ -33,21 +36,25 @@ caf::actor broker_of(caf::actor_system& system) {
 
 node::node(bool networked) : system_(configured(config_, networked)) {}
 
-void node::offer(int socket, const hub_actor& hub) {
+void node::offer(int socket, const round_actor& coordinator) {
   // No interface is announced, since both ends have already checked that they run the same version.
   caf::anon_send(broker_of(system_), caf::publish_atom_v, system_.middleman().backend().new_scribe(socket),
-                 hub_port, caf::actor_cast<caf::strong_actor_ptr>(hub), std::set<std::string>());
+                 coordinator_port, caf::actor_cast<caf::strong_actor_ptr>(coordinator),
+                 std::set<std::string>());
 }
 
-hub_actor node::reach(int socket) {
-  hub_actor hub;
+round_actor node::reach(int socket) {
+  round_actor coordinator;
   const caf::scoped_actor self(system_);
   self->request(broker_of(system_), std::chrono::seconds(5), caf::connect_atom_v,
-                system_.middleman().backend().new_scribe(socket), hub_port)
-      .receive([&](const caf::node_id& /*id*/, const caf::strong_actor_ptr& found,
-                   const std::set<std::string>& /*interface*/) { hub = caf::actor_cast<hub_actor>(found); },
-               [](const caf::error& /*reason*/) {});
-  return hub;
+                system_.middleman().backend().new_scribe(socket), coordinator_port)
+      .receive(
+          [&](const caf::node_id& /*id*/, const caf::strong_actor_ptr& remote,
+              const std::set<std::string>& /*interface*/) {
+            coordinator = caf::actor_cast<round_actor>(remote);
+          },
+          [](const caf::error& /*reason*/) {});
+  return coordinator;
 }
 
 } // namespace topcut

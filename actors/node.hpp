@@ -12,10 +12,10 @@ public:
   caf::actor_system& system() { return system_; }
 
   /// Lets whoever is at the other end of `socket` reach `hub`.
-  void offer(int socket, const hub_actor& hub);
+  void offer(int socket, const round_actor& coordinator);
 
   /// The hub at the other end of `socket`, or null if it does not answer.
-  hub_actor reach(int socket);
+  round_actor reach(int socket);
 
 private:
   caf::actor_system_config config_;

@@ -13,7 +13,7 @@ struct hosting;
 std::shared_ptr<const hosting> make_hosting();
 
 /// True if the application's own agents make the pulls there.
-bool brings_agents(const hosting* place);
+bool brings_agents(const hosting* host);
 
 /// The slots that a process uses for this source: `jobs`, or the default.
 std::size_t slots_for(const source& values, std::optional<std::size_t> jobs);
@@ -21,8 +21,8 @@ std::size_t slots_for(const source& values, std::optional<std::size_t> jobs);
 /// A coordinator with its slots and workers. The thread that calls it also gets the options' callbacks.
 class run_actors {
 public:
-  /// Null for `place` starts an actor system for this stage alone. `record` may be called on any thread.
-  run_actors(const hosting* place, const options& controls, std::size_t slots,
+  /// Null for `place` starts an actor system for these actors alone. `record` may be called on any thread.
+  run_actors(const hosting* host, const options& controls, std::size_t slots,
              std::function<void(pull_log)> record);
   /// Waits until no slot is pulling.
   ~run_actors();
@@ -35,7 +35,7 @@ public:
   result run(const run_setup& setup, const pull_index& stored);
 
   /// Has assignments done, and gives their reports: all, or after a stop the first few.
-  /// `on_tick` gets the number of trials that have been finished on this stage.
+  /// `on_tick` gets the number of trials that have been finished by these actors.
   std::vector<report> do_all(std::vector<assignment> work, const std::function<void(std::size_t)>& on_tick);
 
 private:

@@ -74,18 +74,18 @@ struct admission {
 /// One connection: the handshake, an exchange of versions, and then bytes in both directions.
 class relay : public std::enable_shared_from_this<relay> {
 public:
-  relay(tcp::socket socket, asio::ssl::context& context, const std::string& dialect,
-        std::function<void(admission)> on_settled)
+  relay(tcp::socket socket, asio::ssl::context& context, const std::string& wire_version,
+        std::function<void(admission)> on_admission)
       : tls_(std::move(socket), context), plain_(tls_.get_executor()),
-        deadline_(tls_.get_executor(), handshake_time), on_settled_(std::move(on_settled)) {
-    dialect.copy(our_version_.data(), our_version_.size() - 1);
+        deadline_(tls_.get_executor(), handshake_time), on_admission_(std::move(on_admission)) {
+    wire_version.copy(our_version_.data(), our_version_.size() - 1);
   }
 
   void start(asio::ssl::stream_base::handshake_type side) {
     error_code ignored;
     std::ignore = tls_.next_layer().set_option(tcp::no_delay(true), ignored);
     deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
-      if (!cancelled && self->on_settled_)
+      if (!cancelled && self->on_admission_)
         self->close();
     });
     tls_.async_handshake(side, next(&relay::send_version));
@@ -98,7 +98,7 @@ private:
       if (!failure)
         return (*self.*step)();
       const bool foreign = self->keys_differ(failure);
-      self->settle({-1, foreign ? "it holds another key" : failure.message(), foreign});
+      self->finish_handshake({-1, foreign ? "it holds another key" : failure.message(), foreign});
     };
   }
 
@@ -119,13 +119,13 @@ private:
   void admit() {
     their_version_.back() = 0;
     if (their_version_ != our_version_)
-      return settle(
+      return finish_handshake(
           {-1, fmt::format("it runs {}, and this is {}", their_version_.data(), our_version_.data()), true});
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      return settle({-1, std::generic_category().message(errno)});
+      return finish_handshake({-1, std::generic_category().message(errno)});
     plain_.assign({}, ends[0]);
-    settle({ends[1]});
+    finish_handshake({ends[1]});
     for (auto& buffer : buffers_)
       buffer.resize(std::size_t{1} << 16U);
     copy(tls_, plain_, buffers_[0]);
@@ -142,9 +142,9 @@ private:
     });
   }
 
-  void settle(admission verdict) {
+  void finish_handshake(admission verdict) {
     deadline_.cancel();
-    std::exchange(on_settled_, nullptr)(std::move(verdict));
+    std::exchange(on_admission_, nullptr)(std::move(verdict));
   }
 
   template <class From, class To>
@@ -170,7 +170,7 @@ private:
   asio::ssl::stream<tcp::socket> tls_;
   asio::local::stream_protocol::socket plain_;
   asio::steady_timer deadline_;
-  std::function<void(admission)> on_settled_;
+  std::function<void(admission)> on_admission_;
   std::array<char, 64> our_version_{};
   std::array<char, 64> their_version_{};
   std::array<std::vector<char>, 2> buffers_;
@@ -195,7 +195,7 @@ struct relay_thread {
 /// The thread ends first, and the handlers that `relays` then drops still find what is declared above it.
 struct tls_gate::state {
   asio::ssl::context context;
-  std::string dialect;
+  std::string wire_version;
   adopt_socket adopt;
   std::function<void(std::string)> notify;
   relay_thread relays{};
@@ -224,13 +224,14 @@ struct tls_gate::state {
     socket->async_wait(tcp::socket::wait_read, [this, socket, deadline](error_code failure) {
       deadline->cancel();
       if (failure || !socket->is_open())
-        return settle({});
-      std::make_shared<relay>(std::move(*socket), context, dialect, std::bind_front(&state::settle, this))
+        return finish_handshake({});
+      std::make_shared<relay>(std::move(*socket), context, wire_version,
+                              std::bind_front(&state::finish_handshake, this))
           ->start(asio::ssl::stream_base::server);
     });
   }
 
-  void settle(const admission& verdict) {
+  void finish_handshake(const admission& verdict) {
     --pending;
     if (verdict.socket >= 0)
       adopt(verdict.socket);
@@ -241,12 +242,12 @@ struct tls_gate::state {
 
 tls_gate::tls_gate(const std::string& address, const credentials& own, adopt_socket adopt,
                    std::function<void(std::string)> notify)
-    : state_(new state{tls_context(own.key_file), own.dialect, std::move(adopt), std::move(notify)}) {
+    : state_(new state{tls_context(own.key_file), own.wire_version, std::move(adopt), std::move(notify)}) {
   const auto [host, port] = host_and_port(address);
   try {
-    const tcp::endpoint place =
+    const tcp::endpoint endpoint =
         *tcp::resolver(state_->relays.io).resolve(host, port, tcp::resolver::passive).begin();
-    state_->acceptor = tcp::acceptor(state_->relays.io, place, true);
+    state_->acceptor = tcp::acceptor(state_->relays.io, endpoint, true);
   } catch (const boost::system::system_error& failure) {
     throw error(fmt::format("topcut cannot listen on {}: {}.", address, failure.code().message()));
   }
@@ -275,17 +276,17 @@ tls_link::tls_link(const std::string& address, const credentials& own, const std
   const auto [host, port] = host_and_port(address);
   asio::io_context& io = state_->relays.io;
   error_code unknown;
-  const auto places = tcp::resolver(io).resolve(host, port, tcp::resolver::numeric_service, unknown);
+  const auto endpoints = tcp::resolver(io).resolve(host, port, tcp::resolver::numeric_service, unknown);
   if (unknown)
     throw unreachable(unknown.message());
 
   std::optional<admission> verdict;
   const auto socket = std::make_shared<tcp::socket>(io);
-  asio::async_connect(*socket, places, [&, socket](error_code failure, const tcp::endpoint& /*place*/) {
+  asio::async_connect(*socket, endpoints, [&, socket](error_code failure, const tcp::endpoint& /*endpoint*/) {
     if (failure)
       verdict = {-1, failure.message()};
     else
-      std::make_shared<relay>(std::move(*socket), state_->context, own.dialect, [&](admission end) {
+      std::make_shared<relay>(std::move(*socket), state_->context, own.wire_version, [&](admission end) {
         verdict = std::move(end);
       })->start(asio::ssl::stream_base::client);
   });

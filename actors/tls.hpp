@@ -16,7 +16,7 @@ namespace topcut {
 /// What both ends of a connection must have in common.
 struct credentials {
   std::string key_file;
-  std::string dialect; ///< Up to 63 characters.
+  std::string wire_version; ///< Up to 63 characters.
 };
 
 /// Takes over a descriptor that carries a connection's plain bytes. It is called on the relay's thread.

@@ -74,8 +74,8 @@ void wait_for_run(caf::blocking_actor* self, start_run order, const std::stop_to
       name_as_protocol(self->system(), order.protocol, order.options);
     also_send<progress>(order.options.on_round, order.listener);
     also_send<notice>(order.options.on_notice, order.listener);
-    const hosting place{self->system(), std::move(order.agents)};
-    caf::anon_send(order.listener, run_at(&place, std::move(order.arms), order.options, stop));
+    const hosting host{self->system(), std::move(order.agents)};
+    caf::anon_send(order.listener, run_at(&host, std::move(order.arms), order.options, stop));
   } catch (...) {
     caf::anon_send(order.listener, current_failure());
   }

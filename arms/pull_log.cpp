@@ -63,6 +63,11 @@ void pull_log::append(const pull_log& other) {
 }
 
 record pull_log::at(std::size_t position) const {
+  return record_at(values, costs, extras, position);
+}
+
+record record_at(std::span<const double> values, std::span<const double> costs,
+                 std::span<const std::string> extras, std::size_t position) {
   record given{values[position]};
   if (!costs.empty() && !std::isnan(costs[position]))
     given.cost = costs[position];
@@ -106,6 +111,24 @@ void merge_by_arm(std::vector<arm_details>& details) {
       sum.extras[name].merge(numbers);
   }
   details = std::move(merged);
+}
+
+void add_details(std::vector<arm_details>& details, arm_details entry) {
+  if (details.size() == details.capacity()) {
+    merge_by_arm(details);
+    details.reserve(2 * details.size() + 64);
+  }
+  details.push_back(std::move(entry));
+}
+
+void add_costs(std::vector<arm_details>& details, const pull_log& log) {
+  if (log.costs.empty())
+    return;
+  auto cost = log.costs.begin();
+  for (const batch& range : log.ranges)
+    for (pull_count done = 0; done < range.count; ++done, ++cost)
+      if (!std::isnan(*cost))
+        add_details(details, {range.arm, {1, *cost}});
 }
 
 double total_cost(std::span<const double> costs) {

@@ -24,7 +24,8 @@ pull_rules seeding_of(const arms& candidates, const options& resolved) {
   return {.seed = resolved.seed.value(),
           .paired = paired,
           .short_seeds = traits_of(candidates.source).short_seeds,
-          .items = paired && candidates.items ? std::optional(candidates.items->size()) : std::nullopt};
+          .items = paired && candidates.items ? std::optional(candidates.items->size()) : std::nullopt,
+          .arms = candidates.size()};
 }
 
 void pull_maker::follow(const pull_rules& rules) {

@@ -1,13 +1,13 @@
 #include "arms/requester.hpp"
 
 #include "arms/pull_rules.hpp"
-#include "stats/numbers.hpp"
-
-#include <topcut/error.hpp>
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 namespace topcut {
 namespace {
@@ -15,117 +15,219 @@ namespace {
 /// Requests grow while they take less than this, so that slow pulls are stored as they finish.
 constexpr double request_seconds = 0.04;
 
-} // namespace
+/// A request of several observations that takes longer than this had time for an outage to come and go.
+constexpr double overrun_seconds = 10 * request_seconds;
 
-std::size_t pull_window::extend(std::size_t count) {
-  size += count;
-  if (size > pulls.size()) {
-    pulls.resize(size);
-    numbers.resize(size);
-    values.resize(size);
-  }
-  return size - count;
+/// After this many failed observations in a row, the node is checked.
+constexpr std::size_t failure_streak = 3;
+
+bool is_failed_pull(double value) {
+  return std::isnan(value);
 }
 
-requester::requester(sampler& source, std::shared_ptr<const roster> names, pull_watch watch)
-    : source_(source), names_(std::move(names)), watch_(std::move(watch)) {}
+/// A function's own exception is nested in the `run_error`.
+[[noreturn]] void rethrow_as_run_error(const std::exception_ptr& thrown, const std::string& which) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const pull_cancelled&) {
+    throw;
+  } catch (const run_error&) {
+    throw;
+  } catch (const std::exception& failure) {
+    std::throw_with_nested(run_error(fmt::format("The pull of {} failed: {}", which, failure.what())));
+  } catch (...) {
+    std::throw_with_nested(run_error(
+        fmt::format("The pull of {} failed: it threw something that is no std::exception.", which)));
+  }
+}
 
-void requester::count(pull_count pulls) const {
-  if (watch_.made != nullptr)
-    watch_.made->fetch_add(pulls, std::memory_order_relaxed);
-  if (watch_.stop.stop_requested())
+} // namespace
+
+requester::requester(sampler& source, std::shared_ptr<const roster> names, pull_watch watch)
+    : source_(source), names_(std::move(names)), meter_(std::move(watch)) {}
+
+void requester::throw_if_stopped() const {
+  if (meter_.watch().stop.stop_requested())
     throw pull_cancelled();
 }
 
 void requester::fill(pull_window& window, std::size_t width, const pull_rules& rules,
                      const pull_index& known) {
+  window.details = {};
   if (known.empty()) {
-    request_all(window, width, rules);
+    request_all({window, rules, width});
     return;
   }
   // An observation is known whole or not at all, so the missing pulls still come in whole observations.
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> positions;
   missing_.size = 0;
+  missing_.details = {};
   for (std::size_t i = 0; i < window.size; ++i) {
-    if (const auto value = known.find(static_cast<arm_index>(window.pulls[i].arm), window.numbers[i])) {
-      window.values[i] = *value;
+    if (auto given = known.find_record(window.arm(i), window.numbers[i])) {
+      window.set(i, std::move(*given));
       continue;
     }
-    const std::size_t place = missing_.extend(1);
-    missing_.pulls[place] = window.pulls[i];
-    missing_.numbers[place] = window.numbers[i];
-    places.push_back(i);
+    const std::size_t position = missing_.extend(1);
+    missing_.pulls[position] = window.pulls[i];
+    missing_.numbers[position] = window.numbers[i];
+    positions.push_back(i);
   }
-  count(window.size - missing_.size);
-  request_all(missing_, width, rules);
-  for (std::size_t i = 0; i < places.size(); ++i)
-    window.values[places[i]] = missing_.values[i];
+  throw_if_stopped();
+  request_all({missing_, rules, width});
+  for (std::size_t i = 0; i < positions.size(); ++i)
+    window.set(positions[i], missing_.at(i));
 }
 
-void requester::request_all(pull_window& window, std::size_t width, const pull_rules& rules) {
-  for (std::size_t first = 0; first < window.size;) {
-    const std::size_t size =
-        std::min(window.size - first, std::max(width, request_size_ - request_size_ % width));
-    const auto start = std::chrono::steady_clock::now();
-    request(window, first, size, width, rules);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    if (!source_.one_at_a_time())
-      request_size_ = floor_count(std::min(real(std::max(request_size_, 2 * size)),
-                                           real(size) * request_seconds / std::max(took.count(), 1e-9)));
-    first += size;
-    count(size);
+void requester::request_all(pull_request request) {
+  held_.clear();
+  held_in_doubt_ = false;
+  // All pulls of a request are paid for before the first of their costs is seen.
+  const bool singly = source_.one_at_a_time() || meter_.limits_cost();
+  while (request.end() < request.window.size && !meter_.has_used_allowance()) {
+    const std::size_t observations = singly ? 1 : std::max<std::size_t>(1, request_size_ / request.width);
+    request.first = request.end();
+    request.size = std::min(request.window.size - request.first, observations * request.width);
+    const double seconds = make(request);
+    request_size_ = floor_count(std::min(real(std::max(request_size_, 2 * request.size)),
+                                         real(request.size) * request_seconds / std::max(seconds, 1e-9)));
+    throw_if_stopped();
+    if (held_.size() >= failure_streak)
+      resolve_failures(request);
   }
+  resolve_failures(request);
+  if (request.end() < request.window.size)
+    throw allowance_used();
 }
 
-void requester::request(pull_window& window, std::size_t first, std::size_t size, std::size_t width,
-                        const pull_rules& rules) {
-  const auto pulls = std::span(window.pulls).subspan(first, size);
-  const auto values = std::span(window.values).subspan(first, size);
-  bool finished = false;
-  const auto acceptable = [&](const double& value) {
-    return std::isnan(value) ? finished && (rules.on_failure || source_.has_gaps())
-                             : all_allowed({&value, 1}, rules);
-  };
-  const auto first_bad = [&] {
-    const auto bad = std::ranges::find_if_not(values, acceptable);
-    return std::min(size - 1, static_cast<std::size_t>(bad - values.begin()));
-  };
-  // Whatever else goes wrong, the observations that were paid for reach the run file.
-  const auto record = [&](bool all_good) {
-    if (!rules.record || !watch_.on_finished)
-      return;
-    pull_log log;
-    log.values.reserve(size);
-    for (std::size_t start = 0; start < size; start += width)
-      if (all_good || std::ranges::all_of(values.subspan(start, width), acceptable))
-        for (std::size_t i = start; i < start + width; ++i)
-          log.add(static_cast<arm_index>(pulls[i].arm), window.numbers[first + i], values[i]);
-    watch_.on_finished(std::move(log));
-  };
-
+/// Gives the seconds that the request took.
+double requester::make(const pull_request& request) {
+  const pull_rules& rules = request.rules;
+  const auto values = request.values();
   std::ranges::fill(values, not_a_number);
+  std::exception_ptr thrown;
+  const auto start = std::chrono::steady_clock::now();
   try {
-    source_.sample(pulls, values, width);
-  } catch (const pull_cancelled&) {
-    record(false);
-    throw;
-  } catch (const run_error&) {
-    record(false);
-    throw;
-  } catch (const std::exception& failure) {
-    record(false);
-    throw run_error(fmt::format("The pull of {} failed: {}", describe(pulls[first_bad()]), failure.what()));
+    source_.sample(request.pulls(), values, request.width);
   } catch (...) {
-    record(false);
-    throw run_error(fmt::format("The pull of {} failed: it threw something that is no std::exception.",
-                                describe(pulls[first_bad()])));
+    thrown = std::current_exception();
   }
-  finished = true;
-  const bool all_good = all_allowed(values, rules) || std::ranges::all_of(values, acceptable);
-  record(all_good);
-  if (!all_good)
-    throw run_error(fmt::format("The value of {} is {}", describe(pulls[first_bad()]),
-                                why_not_allowed(values[first_bad()], rules)));
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  request.set_details(source_.take_details());
+  meter_.count(request, seconds);
+  if (const auto good = std::ranges::find_if_not(values, is_failed_pull); good != values.end())
+    meter_.watch().node->succeeded(request.pulls()[static_cast<std::size_t>(good - values.begin())],
+                                   seconds / real(request.size));
+
+  const bool complete = all_allowed(values, rules);
+  if (thrown ||
+      !(complete || std::ranges::all_of(values, [&](double value) { return is_acceptable(value, rules); })))
+    fail(request, thrown);
+  if (rules.on_failure && !(complete && held_.empty())) {
+    hold_failures(request, request.size > request.width && seconds > overrun_seconds);
+  } else if (meter_.wants(request)) {
+    pull_log log;
+    log.values.reserve(request.size);
+    request.add_to(log);
+    meter_.pass_on(std::move(log));
+  }
+  return seconds;
+}
+
+bool requester::is_acceptable(double value, const pull_rules& rules) const {
+  return is_failed_pull(value) ? rules.on_failure || source_.has_gaps() : all_allowed({&value, 1}, rules);
+}
+
+/// Records the request's observations, and those held before, up to its last success. It holds the rest.
+void requester::hold_failures(const pull_request& request, bool overran) {
+  const auto failures = static_cast<std::size_t>(std::ranges::count_if(request.values(), is_failed_pull));
+  held_in_doubt_ = held_in_doubt_ || (overran && failures >= failure_streak * request.width);
+  // Whatever stops a run may also have killed its programs.
+  const bool in_doubt = held_in_doubt_ || meter_.watch().stop.stop_requested();
+  std::vector<std::size_t> finished;
+  for (std::size_t start = request.first; start < request.end(); start += request.width) {
+    const auto values = request.observation(start).values();
+    if (!in_doubt && !std::ranges::all_of(values, is_failed_pull)) {
+      finished.insert(finished.end(), held_.begin(), held_.end());
+      held_.clear();
+    }
+    const bool holds = in_doubt ? std::ranges::any_of(values, is_failed_pull) : is_failed_pull(values.back());
+    (holds ? held_ : finished).push_back(start);
+  }
+  record(request, finished);
+}
+
+/// Records the held failures once the node is seen to work. If it may have been down, they get one more try.
+void requester::resolve_failures(const pull_request& request) {
+  if (held_.empty())
+    return;
+  const bool in_doubt = std::exchange(held_in_doubt_, false);
+  if (require_working_node(request) == node_state::recovered || in_doubt) {
+    for (const std::size_t start : std::exchange(held_, {})) {
+      meter_.drop(request.observation(start));
+      make(request.observation(start));
+      throw_if_stopped();
+    }
+    if (!held_.empty())
+      require_working_node(request);
+  }
+  record(request, std::exchange(held_, {}));
+}
+
+node_state requester::require_working_node(const pull_request& request) {
+  const node_state state = check_node(request.window.pulls[held_.back()], request.rules);
+  throw_if_stopped();
+  if (state != node_state::broken)
+    return state;
+  for (const std::size_t start : held_)
+    meter_.drop(request.observation(start));
+  throw node_failure(
+      fmt::format("{}\nAll other pulls that were tried fail too, so this is taken for an outage, "
+                  "and `on_failure` is not applied.",
+                  source_.last_failure()));
+}
+
+void requester::record(const pull_request& request, std::span<const std::size_t> starts) const {
+  if (!meter_.wants(request))
+    return;
+  pull_log log;
+  for (const std::size_t start : starts)
+    request.observation(start).add_to(log);
+  meter_.pass_on(std::move(log));
+}
+
+node_state requester::check_node(const pull& failed, const pull_rules& rules) {
+  const pull_watch& watch = meter_.watch();
+  return watch.node->check(source_, failed, rules, watch.stop,
+                           [&](double cost) { meter_.count_check(cost); });
+}
+
+/// Ends a request that threw, or gave a value that the rules forbid. What was paid for is recorded first.
+void requester::fail(const pull_request& request, const std::exception_ptr& thrown) {
+  const auto is_good = [&](double value) {
+    return is_acceptable(value, request.rules) && (!is_failed_pull(value) || (!thrown && source_.has_gaps()));
+  };
+  std::vector<std::size_t> finished;
+  for (std::size_t start = request.first; start < request.end(); start += request.width)
+    if (std::ranges::all_of(request.observation(start).values(), is_good))
+      finished.push_back(start);
+  record(request, finished);
+
+  const auto values = request.values();
+  const auto bad = std::ranges::find_if_not(
+      values, [&](double value) { return thrown ? is_good(value) : is_acceptable(value, request.rules); });
+  const std::size_t position = std::min(request.size - 1, static_cast<std::size_t>(bad - values.begin()));
+  const pull& failed = request.pulls()[position];
+  try {
+    if (thrown)
+      rethrow_as_run_error(thrown, describe(failed));
+    throw run_error(fmt::format("The value of {} is {}", describe(failed),
+                                why_not_allowed(values[position], request.rules)));
+  } catch (const run_error& failure) {
+    if (meter_.watch().has_peers && is_failed_pull(values[position]) &&
+        check_node(failed, request.rules) == node_state::broken)
+      throw node_failure(failure.what());
+    throw;
+  }
 }
 
 std::string requester::describe(const pull& which) const {

@@ -2,42 +2,30 @@
 
 #include "arms/function.hpp"
 #include "engine/derive_guarantee.hpp"
-#include "protocols/local/procedure.hpp"
+#include "engine/gatherer.hpp"
+#include "engine/local_steps.hpp"
+#include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
 
 namespace topcut {
 namespace {
 
-class job_arms final : public local_arms {
-public:
-  job_arms(const local_job& job, puller& pulls, outcome& results)
-      : job_(job), pulls_(pulls), results_(results), tallies_(job.arms.size()) {}
-
-  void pull(std::span<const batch> batches) override {
-    numbered_.clear();
-    for (const batch& each : batches) {
-      numbered_.push_back({job_.arms[each.arm], each.count, job_.first[each.arm] + tallies_[each.arm].count});
-      spent_ += each.count;
-    }
-    ensure(spent_ <= job_.budget, "a local procedure keeps to its budget");
-    drawn_.resize(batches.size());
-    pulls_.pull(numbered_, drawn_, false, results_);
-    for (std::size_t i = 0; i < batches.size(); ++i)
-      tallies_[batches[i].arm].merge(drawn_[i]);
-  }
-
-  const std::vector<tally>& tallies() const override { return tallies_; }
-
-private:
-  const local_job& job_;
-  puller& pulls_;
-  outcome& results_;
-  std::vector<tally> tallies_;
-  std::vector<batch> numbered_;
-  std::vector<tally> drawn_;
-  pull_count spent_ = 0;
-};
+/// Makes the pulls of an assignment's jobs, under the rules that `pulls` follows.
+outcome do_jobs(const assignment& work, puller& pulls) {
+  const plan& jobs = work.jobs;
+  outcome results;
+  results.tallies.resize(jobs.batches.size());
+  pulls.begin(work.interleave, work.itemize);
+  if (!jobs.batches.empty())
+    pulls.pull(jobs.batches, results.tallies, jobs.keep_values, results);
+  for (const local_job& job : jobs.local_jobs)
+    do_local_job(job, pulls, results);
+  if (jobs.joint)
+    pulls.observe(*jobs.joint, results);
+  pulls.end(results);
+  return results;
+}
 
 /// The arms of a trial that stand for `originals`. Both lists are in rising order.
 std::vector<arm_index> arms_labelled(std::span<const arm_index> originals,
@@ -73,7 +61,7 @@ std::vector<trial_outcome> play_trials(const trial_job& job, const pull_rules& r
                                        const catalogue& protocols) {
   const protocol_info* entry = protocols.find(job.protocol);
   if (entry == nullptr)
-    throw run_error("This process has no protocol named `" + job.protocol + "`.");
+    throw node_failure("This process has no protocol named `" + job.protocol + "`.");
   const stream seeds(rules.seed, purpose::trials);
   run_setup setup{.protocol = *entry, .rules = rules, .split = {.agents = job.problem.agents}};
   std::vector<trial_outcome> outcomes;
@@ -87,31 +75,25 @@ std::vector<trial_outcome> play_trials(const trial_job& job, const pull_rules& r
 
 } // namespace
 
-outcome do_jobs(const plan& jobs, puller& pulls) {
-  outcome results;
-  results.tallies.resize(jobs.batches.size());
-  pulls.pull(jobs.batches, results.tallies, jobs.keep_values, results);
-  for (const local_job& job : jobs.local_jobs) {
-    job_arms arms(job, pulls, results);
-    auto chosen = find_local_procedure(job.procedure)(job, arms);
-    results.local_outcomes.push_back({arms.tallies(), std::move(chosen)});
-  }
-  if (jobs.joint)
-    pulls.observe(*jobs.joint, results);
-  return results;
-}
-
-report do_assignment(assignment work, puller& pulls, const catalogue& protocols) {
+report do_assignment(assignment work, puller& pulls, const catalogue& protocols, std::exception_ptr* thrown) {
   report reply{.agent = work.agent};
   try {
     pulls.follow(work.rules, std::move(work.known));
-    reply.results = do_jobs(work.jobs, pulls);
+    reply.results = do_jobs(work, pulls);
     if (work.trials)
       reply.trials = play_trials(*work.trials, work.rules, pulls, protocols);
   } catch (const pull_cancelled&) {
     throw;
+  } catch (const allowance_used&) {
+    throw;
+  } catch (const node_failure& failure) {
+    reply = {.agent = work.agent, .failure = failure.what(), .node_failed = true};
+  } catch (const std::bad_alloc&) {
+    reply = {.agent = work.agent, .failure = "topcut ran out of memory.", .node_failed = true};
   } catch (const std::exception& failure) {
     reply.failure = failure.what();
+    if (thrown != nullptr)
+      *thrown = std::current_exception();
   } catch (...) {
     reply.failure = "A pull threw something that is no std::exception.";
   }
@@ -119,11 +101,13 @@ report do_assignment(assignment work, puller& pulls, const catalogue& protocols)
 }
 
 round_outcome play_inline(const plan& jobs, const split_rule& rule, puller& pulls) {
-  const plan_shares parts = split_plan(jobs, rule);
-  std::vector<report> reports(rule.agents);
-  for (std::size_t agent = 0; agent < rule.agents; ++agent)
-    reports[agent].results = do_jobs(parts.shares[agent], pulls);
-  return gather(jobs, parts.origins, reports, rule.agents);
+  plan_splitter parts(jobs, rule);
+  gatherer gathered(jobs, rule);
+  while (auto part = parts.next()) {
+    outcome results = do_jobs(part->work, pulls);
+    gathered.add(std::move(*part), std::move(results));
+  }
+  return gathered.finish();
 }
 
 bool play_to_end(run_state& run, const std::function<std::optional<round_outcome>(const plan&)>& play) {

@@ -5,15 +5,16 @@
 #include "arms/puller.hpp"
 #include "engine/run_state.hpp"
 
+#include <exception>
+
 namespace topcut {
 
-/// Makes the pulls of some numbered jobs, under the rules that `pulls` follows.
-outcome do_jobs(const plan& jobs, puller& pulls);
+/// Does an assignment. An error becomes the report's failure, and also goes to `thrown` if that is given.
+/// Only `pull_cancelled` and `allowance_used` are thrown.
+report do_assignment(assignment work, puller& pulls, const catalogue& protocols,
+                     std::exception_ptr* thrown = nullptr);
 
-/// Does an assignment. An error becomes the report's failure, and only `pull_cancelled` is thrown.
-report do_assignment(assignment work, puller& pulls, const catalogue& protocols);
-
-/// Plays one round on this thread, agent after agent, with the same result as agents on many slots.
+/// Plays one round on this thread, with the same result as on many slots.
 round_outcome play_inline(const plan& jobs, const split_rule& rule, puller& pulls);
 
 /// Plays rounds with `play` until the run is over (true), or until it gives no outcome, which leaves that

@@ -30,6 +30,7 @@ struct pull_rules {
   bool record = false;        ///< Finished pulls are wanted for the run file.
   pull_count seed_offset = 0; ///< Pull n gets the seed of n plus this, so that no reused seed comes again.
   bool time_pulls = false;    ///< The seconds that pulls take are wanted in `outcome::details`.
+  std::size_t arms = 0;       ///< How many the run has.
 };
 
 /// Finished pulls in the user's units. NaN is a pull that failed and took the `on_failure` value.

@@ -62,8 +62,8 @@ template <class Check>
 void for_random_messages(std::uint64_t seed, Check check) {
   stream random(seed);
   std::tuple<assignments, reports, problem, outcome, step, progress, notice, result, run_failure, stop_runs,
-             round_order, round_report, new_arms, briefing, finished_pulls, proceed, halt, disband, release,
-             farewell>
+             round_order, round_report, new_arms, arms_part, finished_pulls, proceed, wake_up, shut_down,
+             release_worker, worker_dropped, worker_left>
       all;
   std::apply([&](auto&... each) { ((randomize(each, random), check(each)), ...); }, all);
 }
@@ -73,7 +73,7 @@ struct echoing_nodes {
   echoing_nodes() {
     std::array<int, 2> ends{};
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
-    far.offer(ends[0], caf::actor_cast<hub_actor>(own_echo));
+    far.offer(ends[0], caf::actor_cast<round_actor>(own_echo));
     echo = caf::actor_cast<caf::actor>(near.reach(ends[1]));
     REQUIRE(bool(echo));
   }
@@ -105,9 +105,10 @@ TEST_CASE_METHOD(echoing_nodes, "messages: each type crosses two actor systems b
       REQUIRE(back.match_elements<T>());
       REQUIRE((wire::encode(back.get_as<T>(0)) == wire::encode(sent)));
     });
-  const caf::message back = there_and_back(caf::make_message(hello{echo, "name"}, enlist{echo, 7, {}, "no"}));
-  CHECK((back.get_as<hello>(0).worker == echo));
-  CHECK(back.get_as<enlist>(1).briefing == 7);
+  const caf::message back =
+      there_and_back(caf::make_message(worker_joined{echo, "name"}, slot_offer{echo, 7, {}, "no"}));
+  CHECK((back.get_as<worker_joined>(0).worker == echo));
+  CHECK(back.get_as<slot_offer>(1).arms_number == 7);
 }
 
 TEST_CASE("messages: damaged bytes are refused, or give a message of the same size") {
@@ -135,20 +136,20 @@ TEST_CASE("messages: nodes whose messages differ in layout cannot join") {
   const tls_gate gate(
       "127.0.0.1:0", {folder.path("key"), "topcut 0.0.1"}, [](int) {}, [](const std::string&) {});
   CHECK_THROWS_WITH(serve({.address = gate.address(), .key_file = folder.path("key")}),
-                    mentions("it runs topcut 0.0.1, and this is " + dialect()));
+                    mentions("it runs topcut 0.0.1, and this is " + wire_version()));
 }
 
 TEST_CASE("cluster: a C++ worker pulls with its own function, also for a report of 24 MB") {
   const testing::scratch folder;
   generate_key(folder.path("key"));
   const auto function = each_pull([](pull which) { return double(which.arm + scramble(which.seed) % 100); });
-  options asked{.top = 1, .budget = 3'000'000, .rounds = 1, .agents = 1, .seed = 1, .paired = true};
-  const result local = run(batched_arms(3, function), asked);
+  options settings{.top = 1, .budget = 3'000'000, .rounds = 1, .agents = 1, .seed = 1, .paired = true};
+  const result local = run(batched_arms(3, function), settings);
 
   std::jthread worker;
-  asked.jobs = 0;
-  asked.listen = {"127.0.0.1:0", folder.path("key")};
-  asked.on_notice = [&](const std::string& text) {
+  settings.jobs = 0;
+  settings.listen = {"127.0.0.1:0", folder.path("key")};
+  settings.on_notice = [&](const std::string& text) {
     if (!text.starts_with("Listening on "))
       return;
     const std::size_t start = text.find("127.");
@@ -161,7 +162,7 @@ TEST_CASE("cluster: a C++ worker pulls with its own function, also for a report 
                  .stop = stop});
         });
   };
-  result remote = run(batched_arms(3, nullptr), asked);
+  result remote = run(batched_arms(3, nullptr), settings);
   remote.seconds = local.seconds;
   remote.utilization = local.utilization;
   CHECK(remote.pulls == 3'000'000);

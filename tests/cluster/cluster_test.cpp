@@ -77,11 +77,12 @@ struct test_cluster {
   test_cluster() { REQUIRE(run_topcut(home, {"keygen", "key"}).code == 0); }
 
   /// Every run after the first listens on the same port.
-  process& start(const words& arguments, int workers = 1) {
-    process& run = processes.emplace_back(
-        topcut_with(followed_by(arguments, {"--json", "--jobs=0", "--key=key", "--listen=" + address(),
-                                            "--workers=" + std::to_string(workers)})),
-        home.path());
+  process& start(const words& arguments, int workers = 1, int jobs = 0) {
+    process& run =
+        processes.emplace_back(topcut_with(followed_by(arguments, {"--json", "--jobs=" + std::to_string(jobs),
+                                                                   "--key=key", "--listen=" + address(),
+                                                                   "--workers=" + std::to_string(workers)})),
+                               home.path());
     REQUIRE(comes_to_say(run, ", and waiting"));
     const std::string said = run.errors();
     port = std::stoi(said.substr(said.find(host) + host.size() + 1));
@@ -128,11 +129,11 @@ const words stored_command_run = followed_by(command_run, {"--store=run.db"});
 class stray_connection {
 public:
   explicit stray_connection(const test_cluster& to) {
-    sockaddr_in place{};
-    place.sin_family = AF_INET;
-    place.sin_port = htons(static_cast<std::uint16_t>(to.port));
-    inet_pton(AF_INET, to.host.c_str(), &place.sin_addr);
-    REQUIRE(connect(socket_, reinterpret_cast<const sockaddr*>(&place), sizeof place) == 0);
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(static_cast<std::uint16_t>(to.port));
+    inet_pton(AF_INET, to.host.c_str(), &address.sin_addr);
+    REQUIRE(connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
   }
   stray_connection(const stray_connection&) = delete;
   stray_connection& operator=(const stray_connection&) = delete;
@@ -265,6 +266,47 @@ TEST_CASE_METHOD(test_cluster, "cluster: a failed pull names its worker, and ear
   CHECK_THAT(end.errors, mentions("On worker "));
   CHECK(stored_pulls() == 2);
   CHECK(worker.wait().code == 0);
+}
+
+TEST_CASE_METHOD(test_cluster,
+                 "cluster: a worker on which no pull works is dropped, and nothing of it is scored") {
+  words arguments{"run",         "--top=1",  "--goal=maximize", "--arms=[1, 2, 3, 4]",
+                  "--budget=48", "--seed=1", "--no-store",      "--command=sh script {arm} {seed}"};
+  const bool scores_failures = GENERATE(false, true);
+  if (scores_failures)
+    arguments.emplace_back("--on-failure=0");
+  // With `on_failure`, the arm that would be best always crashes.
+  const std::string script = (scores_failures ? "[ $1 = 4 ] && exit 1\n" : "") + holding_command;
+  home.write("script", script);
+  first.write("script", script);
+  process& run = start(arguments, 2);
+  add_worker(first);
+  const process& broken = add_worker(second);
+  const std::string name = "/" + std::to_string(broken.id());
+  ends_as_local(run, arguments);
+  CHECK_THAT(run.errors(), mentions(name + " was dropped, as no pull works there"));
+  CHECK_THAT(broken.errors(), mentions("The run has dropped this worker"));
+}
+
+TEST_CASE_METHOD(test_cluster, "cluster: a run whose own node is broken goes on with its worker") {
+  const words arguments{"run",         "--top=1",  "--goal=maximize", "--arms=[1, 2, 3, 4]",
+                        "--budget=48", "--seed=1", "--on-failure=0",  "--command=sh script {arm} {seed}"};
+  first.write("script", holding_command);
+  process& run = start(arguments, 1, 2);
+  add_worker(first);
+  REQUIRE(comes_to_say(run, "The run's own node was dropped"));
+  home.write("script", holding_command);
+  ends_as_local(run, arguments);
+}
+
+TEST_CASE_METHOD(test_cluster, "cluster: a program that is signalled with its worker has not failed") {
+  const words arguments = followed_by(command_run, {"--on-failure=0"});
+  process& run = start(followed_by(arguments, {"--store=run.db"}));
+  first.write("pull", "#!/bin/sh\nuntil [ -s worker ]; do sleep 0.01; done\nkill $(cat worker) $$\n");
+  first.write("worker", std::to_string(add_worker(first).id()));
+  REQUIRE(comes_to_say(run, "left"));
+  add_worker(second);
+  ends_as_local(run, arguments);
 }
 
 TEST_CASE_METHOD(test_cluster, "cluster: stray connections are turned away, and no worker is dropped") {

@@ -23,7 +23,7 @@ void read_as(std::span<const char> bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace topcut;
   constexpr std::array readers{read_as<assignments>, read_as<reports>,        read_as<new_arms>,
-                               read_as<briefing>,    read_as<finished_pulls>, read_as<problem>,
+                               read_as<arms_part>,   read_as<finished_pulls>, read_as<problem>,
                                read_as<outcome>,     read_as<step>,           read_as<progress>,
                                read_as<result>,      read_as<run_failure>,    read_as<round_order>,
                                read_as<round_report>};

@@ -30,7 +30,7 @@ struct application {
     std::optional<std::variant<result, run_failure>> end;
     while (!end)
       self->receive([&](const progress& /*now*/) { ++rounds_heard; }, [](const notice& /*news*/) {},
-                    [&](const result& found) { end = found; },
+                    [&](const result& finished) { end = finished; },
                     [&](const run_failure& failure) { end = failure; });
     const auto* failure = std::get_if<run_failure>(&*end);
     INFO((failure != nullptr ? failure->text : "The run gave a result."));
@@ -58,14 +58,14 @@ struct application {
   /// A protocol that pulls arm 3 five times, and then answers with `finish`.
   protocol_actor decider(const deciding& finish) {
     const auto body = [](protocol_actor::pointer me, const deciding& last) -> protocol_actor::behavior_type {
-      return {[](const problem& /*question*/) { return step{.next = plan{.batches = {{3, 5}}}}; },
+      return {[](const problem& /*problem*/) { return step{.next = plan{.batches = {{3, 5}}}}; },
               [me, last](const outcome& /*results*/) { return last(me); }};
     };
     return system.spawn(body, finish);
   }
 
-  void start_on(std::vector<agent_actor> agents, const options& asked = two_of_ten()) {
-    start({.arms = {.roster = numbered(10)}, .options = asked, .agents = std::move(agents)});
+  void start_on(std::vector<agent_actor> agents, const options& settings = two_of_ten()) {
+    start({.arms = {.roster = numbered(10)}, .options = settings, .agents = std::move(agents)});
   }
 };
 
@@ -87,9 +87,9 @@ start_run endless_run() {
 TEST_CASE_METHOD(application,
                  "library actors: the listener hears each round, and the result of a plain run") {
   start({ten_coins(), two_of_ten()});
-  const auto found = hear<result>();
-  CHECK(means_in(found) == means_in(run(ten_coins(), two_of_ten())));
-  CHECK(rounds_heard == found.rounds);
+  const auto finished = hear<result>();
+  CHECK(means_in(finished) == means_in(run(ten_coins(), two_of_ten())));
+  CHECK(rounds_heard == finished.rounds);
 }
 
 TEST_CASE_METHOD(application, "library actors: bad input and a failed pull arrive as run_failure") {
@@ -165,9 +165,9 @@ TEST_CASE_METHOD(application, "library actors: a malformed report fails the run"
 TEST_CASE_METHOD(application, "library actors: the application's protocol decides the pulls and the answer") {
   const auto finish = [](protocol_actor::pointer /*me*/) { return step{.now = {.answer = {3}}}; };
   start({.arms = ten_coins(), .options = {.top = 1, .budget = 100}, .protocol = decider(finish)});
-  const auto found = hear<result>();
-  CHECK(found.answer == std::vector<std::size_t>{3});
-  CHECK(found.pulls == 5);
+  const auto finished = hear<result>();
+  CHECK(finished.answer == std::vector<std::size_t>{3});
+  CHECK(finished.pulls == 5);
 }
 
 TEST_CASE_METHOD(application, "library actors: a protocol that errs, dies or names no arm fails the run") {
