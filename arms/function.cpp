@@ -72,7 +72,6 @@ source_definition definition_of(const function_source& values) {
                      .function = true,
                      .one_slot = true,
                      .on_failure = values.on_failure},
-          .check = [&](const arms& /*candidates*/) { check_retries(values.retries); },
           .check_machine = [&](const auto&... /*context*/) { check_function_given(values); },
           .make_sampler = [&](const arms& candidates, const std::stop_token& stop,
                               const slot_context& /*slot*/) -> std::unique_ptr<sampler> {

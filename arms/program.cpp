@@ -13,8 +13,7 @@
 
 #include <topcut/error.hpp>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -54,14 +53,6 @@ void check_field_names(const arms& candidates) {
 void check_program_settings(const program_source& program) {
   if (program.words.empty())
     throw error("pull", "The command is empty. Name a program.");
-  if (program.timeout_seconds && !(*program.timeout_seconds > 0))
-    throw error("timeout",
-                fmt::format("`timeout` is {}. Give a number of seconds above 0.", *program.timeout_seconds));
-  check_retries(program.retries);
-  if (program.ok_exit_codes.empty() ||
-      std::ranges::any_of(program.ok_exit_codes, [](int code) { return code < 0 || code > 255; }))
-    throw error("ok_exit_codes", fmt::format("`ok_exit_codes` is [{}]. List one or more codes from 0 to 255.",
-                                             fmt::join(program.ok_exit_codes, ", ")));
   const program_source usual;
   for (const auto& [key, is_set] : {std::pair("value", program.value != usual.value),
                                     std::pair("ok_exit_codes", program.ok_exit_codes != usual.ok_exit_codes),

@@ -3,7 +3,6 @@
 #include "stats/numbers.hpp"
 
 #include <topcut/error.hpp>
-#include <topcut/limits.hpp>
 
 #include <fmt/core.h>
 
@@ -23,11 +22,6 @@ void sleep_unless_stopped(double seconds, const std::stop_token& stop) {
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(seconds),
                                          [] { return false; });
-}
-
-void check_retries(std::size_t retries) {
-  if (retries > limits::repeats)
-    throw error("retries", fmt::format("`retries` is {}. Choose {} or fewer.", retries, limits::repeats));
 }
 
 void retrying_sampler::sample(std::span<const pull> pulls, std::span<double> values, std::size_t width) {

@@ -21,9 +21,6 @@ struct failure_policy {
   std::optional<double> on_failure{};
 };
 
-/// Throws `error` for more retries than the limit.
-void check_retries(std::size_t retries);
-
 /// Applies `retries` and `on_failure` to the tries of a derived class.
 class retrying_sampler : public sampler {
 public:

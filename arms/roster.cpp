@@ -8,12 +8,22 @@
 #include <fmt/core.h>
 
 namespace topcut {
+namespace {
+
+/// YAML's other spellings of true, false and null stay as written in the cell, which a command gets.
+std::string json_spelling(const std::string& text) {
+  if (text.empty() || text == "~")
+    return "null";
+  return text.find_first_of("TFN") == 0 ? lowered(text) : text;
+}
+
+} // namespace
 
 std::string roster::cell_json(std::size_t row, std::size_t field) const {
   const std::string& text = cell(row, field);
   const cell_type type = types.empty() ? cell_type::untyped : types[row * fields.size() + field];
   if (type == cell_type::json)
-    return text.empty() ? "null" : text;
+    return json_spelling(text);
   return type == cell_type::untyped && is_json_number(text) ? text : json_string(text);
 }
 

@@ -152,7 +152,7 @@ TEST_CASE("a request carries each cell with its type") {
   const arms candidates{.roster = std::make_shared<const roster>(
                             roster{.names = {"7"},
                                    .fields = {"a", "b", "c", "d", "e", "f", "g"},
-                                   .cells = {"3.10", "3.10", "false", "false", R"({"k":[1]})", "", " 1"},
+                                   .cells = {"3.10", "3.10", "False", "false", R"({"k":[1]})", "", " 1"},
                                    .types = {text, untyped, json, untyped, json, json, untyped}})};
   CHECK(request_writer(candidates).write_one({.seed = 5}) ==
         R"({"arm":"7","a":"3.10","b":3.10,"c":false,"d":"false","e":{"k":[1]},"f":null,"g":" 1","seed":5})"

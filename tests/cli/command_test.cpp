@@ -54,15 +54,16 @@ TEST_CASE("a crash is never the fastest, and is never silently left out") {
   here.script("work", "[ $1 = b ]");
   const std::string line = two_commands + "--command './work {arm}' --value wall_time";
   CHECK_THAT(here.failure(line), mentions("arm a") && mentions("exited with status 1"));
-  const auto found = here.result(line + " --on-failure 1000");
-  CHECK(found["answer"] == words{"b"});
-  CHECK(arm_named(found, "a")["failures"] > 0);
+  const auto result = here.result(line + " --on-failure 1000");
+  CHECK(result["answer"] == words{"b"});
+  CHECK(arm_named(result, "a")["failures"] > 0);
   CHECK_THAT(here.expect(0, line + " --on-failure 1000").out, mentions("fail"));
 }
 
 TEST_CASE("a command that ignores SIGTERM is killed with its group at the timeout") {
   const desk here;
-  here.script("stuck", "trap '' TERM; sleep 600 & echo $! >>ids; echo $$ >>ids; wait");
+  here.script("stuck",
+              "[ $1 = b ] && echo 9 && exit\ntrap '' TERM; sleep 600 & echo $! >>ids; echo $$ >>ids; wait");
   const std::string line = "topcut run --top 1 --goal minimize --budget 2 --arms '[a, b]' --jobs 2 "
                            "--command './stuck {arm}' --timeout 0.5";
   CHECK_THAT(here.failure(line), mentions("passed its `timeout` of 0.5 s"));
@@ -89,12 +90,12 @@ TEST_CASE("retries repeat a failed pull's seed, and never a valid low score") {
   const desk here;
   here.script("shaky", "echo $2 >>calls$1; [ $1 = a ] || [ $(wc -l <callsb) -gt 2 ] && echo 0");
   const std::string line = two_commands + "--jobs 1 --command './shaky {arm} {seed}' --retries ";
-  const auto found = here.result(line + "2");
+  const auto result = here.result(line + "2");
   const words calls = here.lines("callsb");
   CHECK(words(calls.begin(), calls.begin() + 3) == words(3, calls[0]));
-  CHECK(arm_named(found, "b")["pulls"] == calls.size() - 2);
-  CHECK(arm_named(found, "b")["failures"] == 0);
-  CHECK(arm_named(found, "a")["pulls"] == here.lines("callsa").size());
+  CHECK(arm_named(result, "b")["pulls"] == calls.size() - 2);
+  CHECK(arm_named(result, "b")["failures"] == 0);
+  CHECK(arm_named(result, "a")["pulls"] == here.lines("callsa").size());
   CHECK_THAT(here.failure("rm calls*; " + line + "1"), mentions("failed 2 times"));
 }
 
@@ -102,10 +103,11 @@ TEST_CASE("under drift, equal programs are shuffled, get equal shares and have n
   const desk here;
   here.write("clock", "1000\n");
   here.script("slowing", "read now <clock; echo $((now + 1)) >clock; echo $1 >>calls; echo $now");
-  const auto found = here.result("topcut run --top 1 --goal minimize --confidence 0.95 --budget 300 --seed 1 "
-                                 "--rewards normal --arms '[a, b]' --jobs 1 --command './slowing {arm}'",
-                                 3);
-  CHECK(found["arms"][0]["pulls"] == found["arms"][1]["pulls"]);
+  const auto result =
+      here.result("topcut run --top 1 --goal minimize --confidence 0.95 --budget 300 --seed 1 "
+                  "--rewards normal --arms '[a, b]' --jobs 1 --command './slowing {arm}'",
+                  3);
+  CHECK(result["arms"][0]["pulls"] == result["arms"][1]["pulls"]);
   const words calls = here.lines("calls");
   std::map<std::string, std::size_t> orders;
   for (std::size_t i = 0; i + 1 < calls.size(); i += 2)
@@ -121,22 +123,22 @@ TEST_CASE("a timing has unmeasured warm-ups, one slot and ratios to the best") {
   here.script("work", "echo $1 >>calls");
   const std::string line = two_commands + "--command './work {arm}' --warmup 3 --value " + clock;
   CHECK(here.result(line + " --dry-run")["slots"] == 1);
-  const auto found = here.result(line);
-  CHECK(found["pulls"] == here.lines("calls").size() - 2 * 3);
-  const double best = found["arms"][0]["mean"];
-  for (const auto& arm : found["arms"])
+  const auto result = here.result(line);
+  CHECK(result["pulls"] == here.lines("calls").size() - 2 * 3);
+  const double best = result["arms"][0]["mean"];
+  for (const auto& arm : result["arms"])
     CHECK(arm["ratio"].get<double>() == Approx(arm["mean"].get<double>() / best));
 }
 
-TEST_CASE("a relative tolerance compares geometric means, and says so") {
+TEST_CASE("`average: geometric` compares geometric means, and says so") {
   const desk here;
   // a is 1 or 100, so it has the lower geometric mean and the higher arithmetic one.
   here.script("spread", "if [ $1 = a ]; then echo $(($2 % 2 * 99 + 1)); else echo $(($2 % 2 + 40)); fi");
   const std::string line = "topcut run --top 1 --goal minimize --confidence 0.9 --tolerance 2% --seed 1 "
-                           "--rewards normal --arms '[a, b]' --store run.db --command ";
-  const auto found = here.result(line + "'./spread {arm} {seed}'");
-  CHECK(found["answer"] == words{"a"});
-  CHECK(found["guarantee"]["relative"] == true);
+                           "--average geometric --rewards normal --arms '[a, b]' --store run.db --command ";
+  const auto result = here.result(line + "'./spread {arm} {seed}'");
+  CHECK(result["answer"] == words{"a"});
+  CHECK(result["guarantee"]["relative"] == true);
   CHECK_THAT(here.type("topcut show run.db").out, mentions("geometric"));
   CHECK_THAT(here.failure("rm run.db; " + line + "'sh -c \"echo 0\" {arm}'"), mentions("values above 0"));
 }
@@ -161,14 +163,14 @@ TEST_CASE("no arm sees a seed twice, and any number of slots uses the same seeds
   std::set<std::set<std::string>> seeds;
   std::set<std::string> results;
   for (const std::string slots : {"1", "4", "8", "16"}) {
-    const auto found =
+    const auto result =
         here.result("rm -f calls; topcut run --top 1 --goal maximize --budget 90 --seed 5 "
                     "--agents 16 --arms '[30, 50, 70]' --command './coin {arm} {seed}' --jobs " +
                     slots);
-    CHECK(found["pulls"] == here.lines("calls").size());
-    CHECK(found["pulls"] == distinct(here.lines("calls")).size());
+    CHECK(result["pulls"] == here.lines("calls").size());
+    CHECK(result["pulls"] == distinct(here.lines("calls")).size());
     seeds.insert(distinct(here.lines("calls")));
-    results.insert(found.dump());
+    results.insert(result.dump());
   }
   CHECK(seeds.size() == 1);
   CHECK(results.size() == 1);

@@ -25,8 +25,8 @@ inline std::set<std::string> distinct(const words& lines) {
 }
 
 /// The row of an arm in a result.
-inline nlohmann::json arm_named(const nlohmann::json& found, const std::string& name) {
-  for (const auto& arm : found.at("arms"))
+inline nlohmann::json arm_named(const nlohmann::json& result, const std::string& name) {
+  for (const auto& arm : result.at("arms"))
     if (arm.at("name") == name)
       return arm;
   throw std::out_of_range("There is no arm " + name);

@@ -17,9 +17,9 @@ TEST_CASE("a server gets names as strings, and fields that are JSON numbers as n
   here.write("items.csv", "item,weight\n1,4\n");
   here.server("serve",
               "pull.pop('seed'); print(json.dumps(pull), file=open('seen', 'a')); return pull['size']");
-  const auto found = here.result("topcut run --top 1 --goal maximize --budget 10 --arms arms.csv "
-                                 "--items items.csv --jobs 1 --server ./serve");
-  CHECK(found["answer"] == words{"8"});
+  const auto result = here.result("topcut run --top 1 --goal maximize --budget 10 --arms arms.csv "
+                                  "--items items.csv --jobs 1 --server ./serve");
+  CHECK(result["answer"] == words{"8"});
   CHECK(distinct(here.lines("seen")) ==
         distinct({R"({"arm": "7", "size": 1.5, "code": "007", "item": "1", "weight": 4})",
                   R"({"arm": "8", "size": 2, "code": "no", "item": "1", "weight": 4})"}));
@@ -66,15 +66,18 @@ TEST_CASE("on_failure takes the place of only those pulls that a server failed")
   here.server("serve", "return " + fault + " if pull['item'] == '17' and pull['arm'] == 'b' else 1");
   const std::string line = two_served + "--budget 80 --items 40 --protocol uniform --agents 1";
   CHECK_THAT(here.failure(line), mentions("arm b") && mentions("item 17"));
-  const auto found = here.result(line + " --on-failure -39");
-  CHECK(arm_named(found, "a")["failures"] == 0);
-  CHECK(arm_named(found, "b")["failures"] == 1);
-  CHECK(arm_named(found, "b")["mean"].get<double>() == Approx(0).margin(1e-12));
+  const auto result = here.result(line + " --on-failure -39");
+  CHECK(arm_named(result, "a")["failures"] == 0);
+  CHECK(arm_named(result, "b")["failures"] == 1);
+  CHECK(arm_named(result, "b")["mean"].get<double>() == Approx(0).margin(1e-12));
 }
 
 TEST_CASE("a server that hangs is killed at the timeout") {
   const desk here;
-  here.script("serve", "echo $$ >>ids; exec sleep 600");
+  here.script(
+      "serve",
+      "echo $$ >>ids\n"
+      R"(while read request; do case $request in *'"arm":"a"'*) exec sleep 600;; esac; echo [1]; done)");
   const std::string line = two_served + "--budget 2 --timeout 0.3";
   CHECK_THAT(here.failure(line), mentions("passed its `timeout` of 0.3 s"));
   CHECK(here.result(line + " --on-failure 5")["arms"][0]["mean"] == 5);
@@ -87,10 +90,10 @@ TEST_CASE("retries ask a server for the same seed again, and restart it if need 
   here.server("serve", "with open('calls', 'a') as log: print(pull['seed'], file=log)\n"
                        "  return 1 if len(open('calls').readlines()) > 2 else " +
                            fault);
-  const auto found = here.result(two_served + "--budget 10 --retries 2");
+  const auto result = here.result(two_served + "--budget 10 --retries 2");
   const words calls = here.lines("calls");
   CHECK(words(calls.begin(), calls.begin() + 3) == words(3, calls[0]));
-  CHECK(found["pulls"] == calls.size() - 2);
+  CHECK(result["pulls"] == calls.size() - 2);
 }
 
 TEST_CASE("a server sees the end of its input before it is killed") {
@@ -115,10 +118,11 @@ for line in sys.stdin:
     values += [noise[arm] + 3 * common * (arm in "bd") for arm in arms]
   print(json.dumps(values), flush=True)
 )");
-  const auto found = here.result("topcut run --correlated 2 --confidence 0.95 --seed 1 --arms '[a, b, c, d]' "
-                                 "--rewards normal --jobs 2 --server ./serve");
-  CHECK(found["status"] == "certified");
-  CHECK(distinct(found["answer"].get<words>()) == distinct({"b", "d"}));
+  const auto result =
+      here.result("topcut run --correlated 2 --confidence 0.95 --seed 1 --arms '[a, b, c, d]' "
+                  "--rewards normal --jobs 2 --server ./serve");
+  CHECK(result["status"] == "certified");
+  CHECK(distinct(result["answer"].get<words>()) == distinct({"b", "d"}));
 }
 
 } // namespace topcut::testing
