@@ -70,6 +70,7 @@ source_definition definition_of(const function_source& values) {
   return {.traits = {.pull_is = "one call of a function",
                      .paid = true,
                      .function = true,
+                     .short_seeds = values.short_seeds,
                      .one_slot = true,
                      .on_failure = values.on_failure},
           .check_machine = [&](const auto&... /*context*/) { check_function_given(values); },

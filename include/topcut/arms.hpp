@@ -152,6 +152,8 @@ struct function_source {
   pull_function function{};
   std::size_t retries = 0;            ///< Further tries of a pull that threw or gave NaN.
   std::optional<double> on_failure{}; ///< Stands in for the value of a pull whose tries all failed.
+  bool short_seeds = false;           ///< Its seeds are below 2^31, and are those that a program would get.
+  std::string name{};                 ///< `reuse` takes only pulls that a function of this name made.
 };
 
 using source = std::variant<function_source, bernoulli_source, normal_source, correlation_source,
