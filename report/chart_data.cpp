@@ -3,9 +3,10 @@
 #include "report/derived.hpp"
 #include "report/figures.hpp"
 #include "report/json_writer.hpp"
-#include "report/text.hpp"
+#include "text/display.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -14,24 +15,28 @@ namespace {
 
 constexpr std::size_t most_drawn_intervals = 24;
 constexpr std::size_t most_unbinned_arms = 60;
-constexpr std::size_t most_drawn_rounds = 300;
+constexpr std::size_t most_drawn_rounds = 10;
+constexpr std::size_t most_drawn_leaders = 16;
 constexpr std::size_t most_mapped_arms = 30;
-constexpr std::size_t widest_label = 32;
+constexpr std::size_t widest_label = 120;
 
-void write_intervals(json_writer& json, const result& found, const std::vector<bool>& chosen) {
-  auto rows = rows_around_cut(found, found.task == task_kind::correlated ? 0 : most_drawn_intervals);
-  std::erase_if(rows, [&](std::size_t row) { return !found.arms[row].mean; });
-  std::vector<arm_result> arms(rows.size());
-  std::ranges::transform(rows, arms.begin(), [&](std::size_t row) { return found.arms[row]; });
-  const value_format format(arms, found.timed);
+void write_intervals(json_writer& json, const result& result, const std::vector<bool>& chosen) {
+  auto rows = rows_around_cut(result, result.task == task_kind::correlated ? 0 : most_drawn_intervals);
+  std::erase_if(rows, [&](std::size_t row) { return !estimate_of(result, result.arms[row]); });
+  const auto arms = shown_arms(result, rows);
+  const auto names = distinct_names(result, arms, widest_label);
+  const auto close = close_calls(result);
+  const value_format format(arms, result.timed);
   json.member("unit", format.unit());
   json.member("exponent", format.exponent());
+  std::size_t next = 0;
   json.key("intervals").objects(rows, [&](std::size_t row) {
-    const arm_result& arm = found.arms[row];
+    const arm_result& arm = arms[next];
     json.member("rank", row + 1);
-    json.member("name", clipped(found.name(arm.arm), widest_label));
+    json.member("name", names[next++]);
     json.member("chosen", chosen[arm.arm]);
-    json.member("mean", arm.mean);
+    json.member("close", close[row]);
+    json.member("value", arm.mean);
     json.member("low", arm.low);
     json.member("high", arm.high);
     json.member("pulls", arm.pulls);
@@ -40,9 +45,9 @@ void write_intervals(json_writer& json, const result& found, const std::vector<b
 }
 
 /// The rows at which bins begin, and the end. Bins widen away from the cut, where the pulls thin out.
-std::vector<std::size_t> bin_edges(const result& found) {
-  const std::size_t count = found.arms.size();
-  const std::size_t cut = std::min(found.places, count);
+std::vector<std::size_t> bin_edges(const result& result) {
+  const std::size_t count = result.arms.size();
+  const std::size_t cut = std::min(result.places, count);
   const std::size_t growth = count <= most_unbinned_arms ? count + 1 : count <= 10'000 ? 6 : 3;
   std::set<std::size_t> edges{0, count};
   for (std::size_t distance = 0; distance < count; distance += 1 + distance / growth) {
@@ -52,58 +57,78 @@ std::vector<std::size_t> bin_edges(const result& found) {
   return {edges.begin(), edges.end()};
 }
 
-void write_pull_bins(json_writer& json, const result& found, const std::vector<bool>& chosen) {
-  const auto edges = bin_edges(found);
+void write_pull_bins(json_writer& json, const result& result, const std::vector<bool>& chosen) {
+  const auto edges = bin_edges(result);
   std::size_t first = 0;
   json.key("bins").objects(std::span(edges).subspan(1), [&](std::size_t end) {
     pull_count pulls = 0;
-    for (const arm_result& arm : std::span(found.arms).subspan(first, end - first))
+    for (const arm_result& arm : std::span(result.arms).subspan(first, end - first))
       pulls += arm.pulls;
     json.member("first", first + 1);
     json.member("last", end);
-    json.member("name", clipped(found.name(found.arms[first].arm), widest_label));
-    json.member("chosen", chosen[found.arms[first].arm]);
+    json.member("name", clipped(result.name(result.arms[first].arm), widest_label));
+    json.member("chosen", chosen[result.arms[first].arm]);
     json.member("pulls", pulls);
     first = end;
   });
 }
 
-void write_rounds(json_writer& json, const result& found) {
-  const std::size_t stride = 1 + found.history.size() / most_drawn_rounds;
+/// Evenly spaced rounds, with the first and the last.
+std::vector<round_summary> drawn_rounds(const std::vector<round_summary>& history) {
+  const std::size_t count = std::min(most_drawn_rounds, history.size());
   std::vector<round_summary> drawn;
-  pull_count pulls = 0;
-  for (std::size_t i = 0; i < found.history.size(); ++i) {
-    pulls += found.history[i].pulls;
-    if (i % stride == 0 || i + 1 == found.history.size())
-      drawn.push_back({found.history[i].round, pulls, found.history[i].open});
-  }
-  json.member("stride", stride);
-  json.key("rounds").objects(drawn, [&](const round_summary& round) {
-    json.member("round", round.round);
-    json.member("open", round.open);
-    json.member("pulls_so_far", round.pulls);
+  drawn.reserve(count);
+  for (std::size_t i = 0; i < count; ++i)
+    drawn.push_back(history[i * (history.size() - 1) / std::max<std::size_t>(1, count - 1)]);
+  return drawn;
+}
+
+/// Each arm that led, the latest leaders first, with its place after each round.
+void write_leaders(json_writer& json, const result& result, const std::vector<bool>& chosen) {
+  const auto rounds = drawn_rounds(result.history);
+  std::vector<arm_result> arms;
+  for (std::size_t i = rounds.size(); i-- > 0;)
+    for (const std::size_t arm : rounds[i].leaders)
+      if (std::ranges::find(arms, arm, &arm_result::arm) == arms.end())
+        arms.push_back({.arm = arm});
+  json.member("all_rounds", result.history.size());
+  json.member("all_leaders", arms.size());
+  arms.resize(std::min(most_drawn_leaders, arms.size()));
+  const auto names = distinct_names(result, arms, widest_label);
+  json.key("rounds").list(rounds, [&](const round_summary& round) { json.value(round.round); });
+  std::size_t next = 0;
+  json.key("leaders").objects(arms, [&](const arm_result& arm) {
+    json.member("name", names[next++]);
+    json.member("chosen", chosen[arm.arm]);
+    json.key("places").list(rounds, [&](const round_summary& round) {
+      const auto match = std::ranges::find(round.leaders, arm.arm);
+      json.value(match == round.leaders.end() ? std::nullopt
+                                              : std::optional(match - round.leaders.begin() + 1));
+    });
   });
 }
 
-void write_heat_map(json_writer& json, const result& found, const std::vector<bool>& chosen) {
-  auto pairs = found.correlation->pairs;
+void write_heat_map(json_writer& json, const result& result, const std::vector<bool>& chosen) {
+  const correlation_result& sets = result.correlation.value();
+  auto pairs = sets.pairs;
+  pairs.insert(pairs.end(), sets.nearby_pairs.begin(), sets.nearby_pairs.end());
   std::set<std::size_t> paired;
   for (const pair_estimate& pair : pairs)
     paired.insert({pair.first, pair.second});
-  std::vector<std::size_t> arms;
+  std::vector<arm_result> arms;
   std::map<std::size_t, std::size_t> position;
-  for (const arm_result& arm : found.arms)
+  for (const arm_result& arm : result.arms)
     if (paired.contains(arm.arm) && arms.size() < most_mapped_arms) {
       position[arm.arm] = arms.size();
-      arms.push_back(arm.arm);
+      arms.push_back(arm);
     }
   std::erase_if(pairs, [&](const pair_estimate& pair) {
     return !position.contains(pair.first) || !position.contains(pair.second);
   });
-  json.member("paired_arms", paired.size());
-  json.key("arms").objects(arms, [&](std::size_t arm) {
-    json.member("name", clipped(found.name(arm), widest_label));
-    json.member("chosen", chosen[arm]);
+  const auto names = distinct_names(result, arms, widest_label);
+  json.key("arms").objects(arms, [&](const arm_result& arm) {
+    json.member("name", names[position[arm.arm]]);
+    json.member("chosen", chosen[arm.arm]);
   });
   json.key("pairs").objects(pairs, [&](const pair_estimate& pair) {
     json.member("first", position[pair.first]);
@@ -114,22 +139,25 @@ void write_heat_map(json_writer& json, const result& found, const std::vector<bo
 
 } // namespace
 
-std::string chart_data(const result& found) {
-  const auto chosen = answer_flags(found);
+std::string chart_data(const result& result) {
+  const auto chosen = answer_flags(result);
   std::ostringstream out;
   json_writer json(out);
   json.object([&] {
-    json.member("arms", found.arms.size());
-    json.member("pulls", found.pulls);
-    json.member("measure", found.geometric ? "geometric mean" : "mean");
-    json.member("confidence", percent(found.interval_confidence));
-    json.member("approximate", found.intervals_approximate);
-    json.member("exact", found.status == status::exact);
-    write_intervals(json, found, chosen);
-    write_pull_bins(json, found, chosen);
-    write_rounds(json, found);
-    if (found.correlation)
-      json.key("heat_map").object([&] { write_heat_map(json, found, chosen); });
+    json.member("arms", result.arms.size());
+    json.member("pulls", result.pulls);
+    json.member("measure", fmt::format("{}{}", estimates_differ(result) ? "estimated " : "",
+                                       result.geometric ? "geometric mean" : "mean"));
+    json.member("minimize", result.goal == goal::minimize);
+    json.member("select", result.task == task_kind::select);
+    json.member("confidence", percent(result.interval_confidence));
+    json.member("approximate", result.intervals_approximate);
+    json.member("exact", result.status == status::exact);
+    write_intervals(json, result, chosen);
+    write_pull_bins(json, result, chosen);
+    write_leaders(json, result, chosen);
+    if (result.correlation)
+      json.key("heat_map").object([&] { write_heat_map(json, result, chosen); });
   });
   return out.str();
 }

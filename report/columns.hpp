@@ -4,18 +4,26 @@
 
 #include "report/layout.hpp"
 
-#include <topcut/result.hpp>
+#include <topcut/report.hpp>
 
 namespace topcut::reporting {
 
-/// The rank and the name of some rows of `found.arms`.
-std::vector<column> name_columns(const result& found, std::span<const std::size_t> rows, std::size_t widest);
+/// What marks an arm that is too close to call.
+inline constexpr const char* close_call_mark = "≈";
+
+/// The rank and the name of some rows of `result.arms`. The rank has the mark of a close call.
+std::vector<column> name_columns(const result& result, std::span<const std::size_t> rows, std::size_t widest);
 
 /// A column for each of the roster's fields.
-std::vector<column> field_columns(const result& found, std::span<const std::size_t> rows, std::size_t widest);
+std::vector<column> field_columns(const result& result, std::span<const std::size_t> rows,
+                                  std::size_t widest);
 
-/// What was measured: mean, interval, ratio, pulls and failures.
-std::vector<column> measure_columns(const result& found, std::span<const std::size_t> rows);
+/// What was measured: the estimate, its interval, ratio and chance, and the pulls, failures and cost.
+std::vector<column> measure_columns(const result& result, std::span<const std::size_t> rows, verbosity level);
+
+/// A column for the mean of each numeric extra.
+std::vector<column> extra_columns(const result& result, std::span<const std::size_t> rows,
+                                  std::size_t widest);
 
 /// A row for each cell.
 std::vector<column> study_columns(const study_result& study);

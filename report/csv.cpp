@@ -1,5 +1,6 @@
 #include "report/derived.hpp"
-#include "report/text.hpp"
+#include "text/reading.hpp"
+#include "text/spellings.hpp"
 
 #include <topcut/report.hpp>
 
@@ -7,7 +8,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <ostream>
+#include <set>
 
 namespace topcut::reporting {
 namespace {
@@ -16,7 +19,7 @@ void append_csv_cell(std::string& line, std::string_view text) {
   // Text that already looks guarded gets a guard too, so that a reader can always drop one.
   const bool formula =
       text.find_first_of("=+-@\t\r") == std::min(text.size(), text.find_first_not_of('\'')) &&
-      !plain_number(text);
+      !parse_number(text);
   // A spreadsheet may also split at semicolons and tabs, and so find a formula in the middle of a cell.
   const bool quoted =
       text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, [](char each) {
@@ -69,11 +72,38 @@ std::vector<std::pair<std::string, std::string>> csv_measures(const study_cell& 
 /// Adds more headings, with `prefix` before any that is taken: readers find columns by name.
 void add_headings(std::vector<std::string>& headings, std::span<const std::string> more,
                   const std::string& prefix) {
+  std::set<std::string> taken(headings.begin(), headings.end());
   for (std::string heading : more) {
-    while (std::ranges::find(headings, heading) != headings.end())
+    while (!taken.insert(heading).second)
       heading.insert(0, prefix);
     headings.push_back(std::move(heading));
   }
+}
+
+struct later_columns {
+  std::vector<std::string> headings{};
+  std::vector<std::function<std::string(const arm_result&)>> cells{};
+
+  void add(std::string heading, std::function<std::string(const arm_result&)> cell) {
+    headings.push_back(std::move(heading));
+    cells.push_back(std::move(cell));
+  }
+};
+
+/// They follow the fields, so that a field keeps its place and its name whatever a run adds.
+later_columns columns_after_fields(const result& result) {
+  later_columns columns;
+  columns.add("estimate", [&](const arm_result& arm) { return csv_number(estimate_of(result, arm)); });
+  columns.add("chance", [](const arm_result& arm) { return csv_number(arm.chance); });
+  if (result.simulated)
+    columns.add("simulated", [](const arm_result& /*arm*/) { return "true"; });
+  if (const auto claim = result.claim)
+    columns.add("claim", [claim](const arm_result& /*arm*/) { return spelling(*claim); });
+  if (std::ranges::any_of(result.arms, [](const arm_result& arm) { return arm.cost.has_value(); }))
+    columns.add("cost", [](const arm_result& arm) { return csv_number(arm.cost); });
+  for (const std::string& name : extra_names(result.arms))
+    columns.add(name, [name](const arm_result& arm) { return csv_number(extra_of(arm, name)); });
+  return columns;
 }
 
 } // namespace
@@ -91,20 +121,24 @@ void write_csv_row(std::ostream& out, std::span<const std::string> cells) {
   out << line << '\n';
 }
 
-void write_csv(std::ostream& out, const result& found) {
+void write_csv(std::ostream& out, const result& result) {
   using reporting::csv_number;
-  const auto fields = found.roster ? found.roster->fields : std::vector<std::string>();
+  const auto fields = result.roster ? result.roster->fields : std::vector<std::string>();
   std::vector<std::string> row{"rank", "arm", "answer", "mean", "low", "high", "pulls", "failures"};
   reporting::add_headings(row, fields, "field_");
+  const auto later = reporting::columns_after_fields(result);
+  reporting::add_headings(row, later.headings, "measured_");
   write_csv_row(out, row);
-  const auto chosen = reporting::answer_flags(found);
+  const auto chosen = reporting::answer_flags(result);
   std::size_t rank = 0;
-  for (const arm_result& arm : found.arms) {
-    row = {csv_number(++rank),    found.name(arm.arm),     chosen[arm.arm] ? "true" : "false",
+  for (const arm_result& arm : result.arms) {
+    row = {csv_number(++rank),    result.name(arm.arm),    chosen[arm.arm] ? "true" : "false",
            csv_number(arm.mean),  csv_number(arm.low),     csv_number(arm.high),
            csv_number(arm.pulls), csv_number(arm.failures)};
     for (std::size_t field = 0; field < fields.size(); ++field)
-      row.push_back(found.roster->cell(arm.arm, field));
+      row.push_back(result.roster->cell(arm.arm, field));
+    for (const auto& cell : later.cells)
+      row.push_back(cell(arm));
     write_csv_row(out, row);
   }
 }

@@ -1,6 +1,6 @@
 #include "report/figures.hpp"
 
-#include "report/text.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/report.hpp>
 
@@ -25,7 +25,7 @@ std::string digits_to(double value, int place, int exponent, rounding way) {
   long double steps = std::round(scaled / step);
   const auto text = [&] { return fmt::format("{:.{}f}", steps == 0 ? 0 : steps * step, decimals); };
   // The digits are read back, since dividing would push a round value such as 0.3 a step outwards.
-  const double shown = plain_number(fmt::format("{}e{}", text(), exponent)).value_or(value);
+  const double shown = parse_number(fmt::format("{}e{}", text(), exponent)).value_or(value);
   if (way == rounding::down && shown > value)
     --steps;
   if (way == rounding::up && shown < value)
@@ -81,6 +81,10 @@ std::string significant(double value, int digits, rounding way) {
 
 std::string percent(double share, int digits, rounding way) {
   return in_digits(share, digits, 2, way) + '%';
+}
+
+std::string chance_percent(double chance) {
+  return chance < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * chance);
 }
 
 std::string duration(double seconds) {

@@ -14,10 +14,13 @@ std::string significant(double value, int digits, rounding way = rounding::neare
 /// A share as a percentage of this many significant digits. The default gives a user's figure back.
 std::string percent(double share, int digits = 12, rounding way = rounding::nearest);
 
+/// An estimated chance, in whole percent: "72%", or "<1%".
+std::string chance_percent(double chance);
+
 /// "12 ms", "3.4 s", "5 min 12 s" or "2 h 5 min".
 std::string duration(double seconds);
 
-/// A large quantity that need not be whole: "12.5", "1,204,331" or "3.1e+18".
+/// A large quantity that need not be whole: "12.5", "1,204,331" or "3.1e18".
 std::string amount(double value);
 
 /// Prints the means and intervals of some arms in one unit, to the digits that their intervals call for.

@@ -1,6 +1,7 @@
 #include "report/derived.hpp"
 #include "report/json_writer.hpp"
-#include "report/text.hpp"
+#include "text/reading.hpp"
+#include "text/spellings.hpp"
 
 #include <topcut/report.hpp>
 
@@ -20,6 +21,7 @@ void write_guarantee(json_writer& json, const std::optional<guarantee>& claim) {
     json.member("tolerance", claim->tolerance);
     json.member_if("relative", claim->relative);
     json.member("assumes", claim->assumes);
+    json.member_if("unseen_spike_share", claim->unseen_spike_share);
   });
 }
 
@@ -33,45 +35,82 @@ void write_complexity(json_writer& json, const std::optional<complexity>& measur
     });
 }
 
-void write_correlation(json_writer& json, const result& found) {
-  const auto& pairs = found.correlation->pairs;
-  json.member("correlation", pairs.empty() ? std::nullopt : std::optional(found.correlation->mean));
-  json.member("search_exact", found.correlation->search_exact);
-  json.key("pairs").objects(pairs, [&](const pair_estimate& pair) {
-    json.member("first", found.name(pair.first));
-    json.member("second", found.name(pair.second));
+void write_names(json_writer& json, const result& result, const std::vector<std::size_t>& arms) {
+  json.list(arms, [&](std::size_t arm) { json.value(result.name(arm)); });
+}
+
+void write_pairs(json_writer& json, const result& result, const std::vector<pair_estimate>& pairs) {
+  json.objects(pairs, [&](const pair_estimate& pair) {
+    json.member("first", result.name(pair.first));
+    json.member("second", result.name(pair.second));
     json.member("correlation", pair.correlation);
   });
 }
 
-void write_cost(json_writer& json, const result& found) {
-  json.member("pulls", found.pulls);
-  json.member("time", found.time);
-  json.member("rounds", found.rounds);
-  json.member("agents", found.agents);
-  json.member("seed", found.seed);
-  json.member("seconds", found.seconds);
-  json.member("utilization", found.utilization);
-  json.member_if("items", found.items);
-  json.member_if("grid_share", grid_share(found));
+void write_correlation(json_writer& json, const result& result) {
+  const correlation_result& sets = result.correlation.value();
+  json.member("correlation", sets.pairs.empty() ? std::nullopt : std::optional(sets.mean));
+  json.member("search_exact", sets.search_exact);
+  write_pairs(json.key("pairs"), result, sets.pairs);
+  write_names(json.key("runner_up"), result, sets.runner_up);
+  json.member("runner_up_correlation", sets.runner_up_mean);
+  write_pairs(json.key("nearby_pairs"), result, sets.nearby_pairs);
 }
 
-void write_arms(json_writer& json, const result& found) {
-  json.member("interval_confidence", found.interval_confidence);
-  json.member_if("intervals_approximate", found.intervals_approximate);
-  json.member_if("timed", found.timed);
-  json.member_if("geometric", found.geometric);
-  json.key("arms").objects(found.arms, [&](const arm_result& arm) {
-    json.member("name", found.name(arm.arm));
-    json.member("mean", arm.mean);
-    json.member("low", arm.low);
-    json.member("high", arm.high);
-    json.member("pulls", arm.pulls);
-    json.member("failures", arm.failures);
-    json.member("verdict", to_string(arm.verdict));
-    if (found.timed)
-      json.member("ratio", ratio_to_best(found, arm));
+void write_claim(json_writer& json, const result& result) {
+  write_guarantee(json, result.guarantee);
+  json.member("chance", result.chance);
+  if (result.claim) {
+    json.member("claim", spelling(*result.claim));
+    json.member("claim_reason", result.claim_reason);
+  }
+  json.member_if("fixed_sample", result.fixed_sample);
+}
+
+void write_cost(json_writer& json, const result& result) {
+  json.member("pulls", result.pulls);
+  json.member("reused", result.reused);
+  json.member("cost", result.cost);
+  json.member("time", result.time);
+  json.member("rounds", result.rounds);
+  json.member("agents", result.agents);
+  json.member("seed", result.seed);
+  json.member("seconds", result.seconds);
+  json.member("utilization", result.utilization);
+  json.member_if("items", result.items);
+  json.member_if("grid_share", grid_share(result));
+}
+
+void write_arm(json_writer& json, const result& result, const arm_result& arm) {
+  json.member("name", result.name(arm.arm));
+  json.member("mean", arm.mean);
+  json.member("estimate", estimate_of(result, arm));
+  json.member("low", arm.low);
+  json.member("high", arm.high);
+  json.member("chance", arm.chance);
+  json.member("pulls", arm.pulls);
+  json.member("failures", arm.failures);
+  json.member("verdict", to_string(arm.verdict));
+  if (result.timed)
+    json.member("ratio", ratio_to_best(result, arm));
+  json.member("cost", arm.cost);
+  json.key("extras").object([&] {
+    for (const auto& [name, mean] : arm.extras)
+      json.member(name, mean);
   });
+  json.key("fields").object([&] {
+    const roster& arms = *result.roster;
+    for (std::size_t field = 0; field < arms.fields.size(); ++field)
+      json.key(arms.fields[field]).encoded(arms.cell_json(arm.arm, field));
+  });
+}
+
+void write_arms(json_writer& json, const result& result) {
+  json.member("interval_confidence", result.interval_confidence);
+  json.member_if("intervals_approximate", result.intervals_approximate);
+  json.member_if("timed", result.timed);
+  json.member_if("geometric", result.geometric);
+  json.key("arms").objects(result.arms, [&](const arm_result& arm) { write_arm(json, result, arm); });
 }
 
 void write_setting(json_writer& json, std::string_view yaml) {
@@ -80,7 +119,7 @@ void write_setting(json_writer& json, std::string_view yaml) {
   if (const auto [end, failure] = std::from_chars(yaml.begin(), yaml.end(), whole);
       failure == std::errc{} && end == yaml.end())
     json.value(whole);
-  else if (const auto number = plain_number(yaml))
+  else if (const auto number = parse_number(yaml))
     json.value(*number);
   else if (yaml == "true" || yaml == "false")
     json.value(yaml == "true");
@@ -88,7 +127,7 @@ void write_setting(json_writer& json, std::string_view yaml) {
     json.value(yaml);
 }
 
-void write_cell(json_writer& json, const study_cell& cell) {
+void write_cell(json_writer& json, const study_result& study, const study_cell& cell) {
   const auto measured = [&](auto value) { return cell.trials > 0 ? std::optional(value) : std::nullopt; };
   json.key("settings").object([&] {
     for (const auto& [key, yaml] : cell.settings)
@@ -104,6 +143,7 @@ void write_cell(json_writer& json, const study_cell& cell) {
     json.key("error_interval").list(std::array{cell.error_interval.first, cell.error_interval.second});
   else
     json.member("error_interval", std::nullopt);
+  json.member_if("missed_success", misses_success(study, cell));
   json.member("certified", cell.certified);
   json.member("mean_pulls", measured(cell.mean_pulls));
   json.member("mean_time", measured(cell.mean_time));
@@ -120,26 +160,28 @@ void write_cell(json_writer& json, const study_cell& cell) {
 
 namespace topcut {
 
-void write_json(std::ostream& out, const result& found) {
+void write_json(std::ostream& out, const result& result) {
   reporting::json_writer json(out);
   json.object([&] {
-    json.member("task", to_string(found.task));
-    json.member("goal", to_string(found.goal));
-    json.member("protocol", found.protocol);
-    json.member("status", to_string(found.status));
-    json.key("answer").list(found.answer, [&](std::size_t arm) { json.value(found.name(arm)); });
-    reporting::write_guarantee(json, found.guarantee);
-    reporting::write_cost(json, found);
-    reporting::write_complexity(json, found.complexity);
-    if (found.correlation)
-      reporting::write_correlation(json, found);
-    json.key("notes").list(found.notes);
-    reporting::write_arms(json, found);
-    json.key("history").objects(found.history, [&](const round_summary& round) {
+    json.member("simulated", result.simulated);
+    json.member("task", to_string(result.task));
+    json.member("goal", to_string(result.goal));
+    json.member("protocol", result.protocol);
+    json.member("status", to_string(result.status));
+    reporting::write_names(json.key("answer"), result, result.answer);
+    reporting::write_claim(json, result);
+    reporting::write_cost(json, result);
+    reporting::write_complexity(json, result.complexity);
+    if (result.correlation)
+      reporting::write_correlation(json, result);
+    json.key("notes").list(result.notes);
+    reporting::write_arms(json, result);
+    json.key("history").objects(result.history, [&](const round_summary& round) {
       json.member("round", round.round);
       json.member("pulls", round.pulls);
       json.member("open", round.open);
       json.member("messages", round.messages);
+      reporting::write_names(json.key("leaders"), result, round.leaders);
     });
   });
 }
@@ -148,7 +190,7 @@ void write_json(std::ostream& out, const study_result& study) {
   reporting::json_writer json(out);
   json.object([&] {
     json.key("cells").objects(study.cells,
-                              [&](const study_cell& cell) { reporting::write_cell(json, cell); });
+                              [&](const study_cell& cell) { reporting::write_cell(json, study, cell); });
     json.member_if("success", study.success);
     json.member("seed", study.seed);
     json.member("seconds", study.seconds);

@@ -1,6 +1,6 @@
 #include "report/json_writer.hpp"
 
-#include "report/text.hpp"
+#include "text/display.hpp"
 
 #include <fmt/compile.h>
 #include <nlohmann/json.hpp>
@@ -23,6 +23,16 @@ void json_writer::value(std::string_view text) {
   // JSON is read on terminals too, so text with any control character is escaped down to ASCII.
   const bool only_ascii = one_line(text) != text;
   literal(nlohmann::json(text).dump(-1, ' ', only_ascii, nlohmann::json::error_handler_t::replace));
+}
+
+void json_writer::encoded(std::string_view json) {
+  if (std::ranges::all_of(json, [](char byte) { return byte >= ' ' && byte <= '~'; }) ||
+      one_line(json) == json)
+    literal(json);
+  else if (const auto parsed = nlohmann::json::parse(json, nullptr, false); !parsed.is_discarded())
+    literal(parsed.dump(-1, ' ', true));
+  else
+    value(json);
 }
 
 void json_writer::value(double number) {

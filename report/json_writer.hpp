@@ -33,6 +33,9 @@ public:
     known ? value(*known) : value(std::nullopt);
   }
 
+  /// A value that is JSON already, on one line.
+  void encoded(std::string_view json);
+
   /// Starts a member of an object. Its value comes next.
   json_writer& key(std::string_view name);
 

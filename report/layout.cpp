@@ -1,6 +1,6 @@
 #include "report/layout.hpp"
 
-#include "report/text.hpp"
+#include "text/display.hpp"
 
 #include <algorithm>
 #include <numeric>

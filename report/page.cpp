@@ -50,6 +50,7 @@ mustache::object table_data(const page& content) {
     rows.emplace_back(mustache::object{{"cells", cells[row]}, {"highlighted", content.highlighted[row]}});
   return {{"title", content.table_title},
           {"caption", content.table_caption},
+          {"unlisted", std::to_string(content.unlisted_rows)},
           {"headings", headings},
           {"rows", rows}};
 }
@@ -62,14 +63,17 @@ void write_page(std::ostream& out, const page& content) {
     figures.emplace_back(mustache::object{{"label", label}, {"value", value}});
   const mustache::data data(mustache::object{{"title", content.title},
                                              {"status", content.status},
+                                             {"banner", content.banner},
+                                             {"subject", content.subject},
                                              {"lead", content.lead},
+                                             {"limits", text_list(content.limits)},
                                              {"answer", text_list(content.answer)},
                                              {"more_answer", content.more_answer},
                                              {"remarks", text_list(content.remarks)},
                                              {"notes", text_list(content.notes)},
                                              {"figures", figures},
                                              {"table", table_data(content)},
-                                             {"footer", content.footer},
+                                             {"footer", text_list(content.footer)},
                                              {"json", safe_in_script(content.json)},
                                              {"style", assets::page_css},
                                              {"chart_js", assets::chart_js},

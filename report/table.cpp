@@ -1,7 +1,7 @@
 #include "report/columns.hpp"
 #include "report/derived.hpp"
-#include "report/text.hpp"
 #include "report/wording.hpp"
+#include "text/display.hpp"
 
 #include <topcut/report.hpp>
 
@@ -43,18 +43,16 @@ void add_answer(excerpt& shown, std::span<const std::size_t> answer) {
   shown.add(answer.last(last_answer_rows));
 }
 
-excerpt excerpt_of(const result& found) {
-  const auto chosen = answer_flags(found);
-  const auto correlations = correlations_with_answer(found);
+excerpt excerpt_of(const result& result) {
+  const auto chosen = answer_flags(result);
   std::vector<std::size_t> above;
   std::vector<std::size_t> answer;
   std::vector<std::size_t> below;
-  for (std::size_t row = 0; row < found.arms.size(); ++row) {
-    const arm_result& arm = found.arms[row];
-    const bool measured = found.correlation ? correlations.contains(arm.arm) : arm.pulls > 0;
+  for (std::size_t row = 0; row < result.arms.size(); ++row) {
+    const arm_result& arm = result.arms[row];
     if (chosen[arm.arm])
       answer.push_back(row);
-    else if (measured && below.size() < most_misses)
+    else if (arm.pulls > 0 && estimate_of(result, arm) && below.size() < most_misses)
       (answer.empty() ? above : below).push_back(row);
   }
   excerpt shown;
@@ -68,30 +66,52 @@ excerpt excerpt_of(const result& found) {
   return shown;
 }
 
-void print_arms(std::ostream& out, const result& found) {
-  const excerpt shown = excerpt_of(found);
-  text_table table{name_columns(found, shown.rows, widest_name), shown.breaks};
-  const auto measures = measure_columns(found, shown.rows);
-  std::size_t used = 0;
-  for (const column& each : table.columns)
-    used += width_of(each);
-  for (const column& each : measures)
-    used += width_of(each);
-  for (column& field : field_columns(found, shown.rows, widest_field))
-    if (const std::size_t width = width_of(field); used + width <= line_width) {
-      used += width;
-      table.columns.push_back(std::move(field));
+/// Those of `wanted` that fit in the `room` that is left of a line.
+std::vector<column> fitting_columns(std::vector<column> wanted, std::size_t& room) {
+  std::vector<column> fitting;
+  for (column& each : wanted)
+    if (const std::size_t width = width_of(each); width <= room) {
+      room -= width;
+      fitting.push_back(std::move(each));
     }
-  table.columns.insert(table.columns.end(), measures.begin(), measures.end());
+  return fitting;
+}
+
+void print_arms(std::ostream& out, const result& result, verbosity level) {
+  const excerpt shown = excerpt_of(result);
+  text_table table{name_columns(result, shown.rows, widest_name), shown.breaks};
+  const auto measures = measure_columns(result, shown.rows, level);
+  std::size_t room = line_width;
+  for (const auto& columns : {table.columns, measures})
+    for (const column& each : columns)
+      room -= std::min(room, width_of(each));
+  const auto extras = fitting_columns(extra_columns(result, shown.rows, widest_field), room);
+  const auto fields = fitting_columns(field_columns(result, shown.rows, widest_field), room);
+  for (const auto& columns : {fields, measures, extras})
+    table.columns.insert(table.columns.end(), columns.begin(), columns.end());
   print(out, table);
   out << '\n';
 }
 
-void print_pairs(std::ostream& out, const result& found) {
-  const auto chosen = answer_flags(found);
-  auto pairs = found.correlation->pairs;
-  std::erase_if(pairs,
-                [&](const pair_estimate& pair) { return !chosen[pair.first] || !chosen[pair.second]; });
+/// The headline, with the answer's names if they fit on its line.
+std::string headline_with_answer(const result& result) {
+  std::string line = headline(result);
+  for (const std::size_t& arm : result.answer) {
+    line += &arm == result.answer.data() ? ": " : ", ";
+    line += one_line(result.name(arm));
+    if (display_width(line) > line_width)
+      return headline(result);
+  }
+  return line;
+}
+
+void print_paragraphs(std::ostream& out, std::span<const std::string> paragraphs) {
+  for (const std::string& paragraph : paragraphs)
+    print_paragraph(out, paragraph);
+}
+
+void print_pairs(std::ostream& out, const result& result) {
+  auto pairs = result.correlation->pairs;
   if (pairs.empty())
     return;
   std::ranges::sort(pairs, {}, [](const pair_estimate& pair) {
@@ -103,7 +123,12 @@ void print_pairs(std::ostream& out, const result& found) {
                          "… " + counted(pairs.size() - most_printed_pairs, "weaker pair"));
     pairs.resize(most_printed_pairs);
   }
-  const auto name = [&](std::size_t arm) { return clipped(found.name(arm), widest_field); };
+  const auto answer = std::span(result.arms).first(result.answer.size());
+  const auto names = distinct_names(result, answer, widest_name);
+  const auto name = [&](std::size_t arm) {
+    return names.at(
+        static_cast<std::size_t>(std::ranges::find(answer, arm, &arm_result::arm) - answer.begin()));
+  };
   table.columns = {
       column_of("pair", align::left, pairs, [&](const pair_estimate& pair) { return name(pair.first); }),
       column_of("", align::left, pairs, [&](const pair_estimate& pair) { return name(pair.second); }),
@@ -118,20 +143,29 @@ void print_pairs(std::ostream& out, const result& found) {
 
 namespace topcut {
 
-void write_table(std::ostream& out, const result& found) {
-  write_table(out, found, verbosity::normal);
+void write_table(std::ostream& out, const result& result) {
+  write_table(out, result, verbosity::normal);
 }
 
-void write_table(std::ostream& out, const result& found, verbosity /*level*/) {
-  out << reporting::headline(found) << "\n\n";
-  if (!found.answer.empty())
-    reporting::print_arms(out, found);
-  if (found.correlation)
-    reporting::print_pairs(out, found);
-  reporting::print_paragraph(out, reporting::guarantee_sentence(found));
-  for (const std::string& remark : reporting::remarks(found))
-    reporting::print_paragraph(out, remark);
-  reporting::print_paragraph(out, reporting::cost_sentence(found));
+void write_table(std::ostream& out, const result& result, verbosity level) {
+  using namespace reporting;
+  if (result.simulated) {
+    print_paragraph(out, simulation_sentence(result));
+    out << '\n';
+  }
+  out << headline_with_answer(result) << '\n';
+  print_paragraph(out, certainty_sentence(result));
+  out << '\n';
+  if (!result.answer.empty()) {
+    print_arms(out, result, level);
+    if (result.correlation)
+      print_pairs(out, result);
+  }
+  print_paragraphs(out, limits_of_claim(result));
+  print_paragraphs(out, remarks(result));
+  print_paragraph(out, cost_sentence(result));
+  if (level == verbosity::verbose)
+    print_paragraphs(out, details(result));
 }
 
 void write_table(std::ostream& out, const study_result& study) {
@@ -140,8 +174,7 @@ void write_table(std::ostream& out, const study_result& study) {
     reporting::print(out, {reporting::study_columns(study)});
     out << '\n';
   }
-  for (const std::string& remark : reporting::remarks(study))
-    reporting::print_paragraph(out, remark);
+  reporting::print_paragraphs(out, reporting::remarks(study));
 }
 
 } // namespace topcut

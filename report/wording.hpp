@@ -6,18 +6,30 @@
 
 namespace topcut::reporting {
 
-/// "Top 3 of 20 arms, highest mean first"
-std::string headline(const result& found);
+/// Empty unless the pulls were simulated or replayed. It comes before all else.
+std::string simulation_sentence(const result& result);
 
-/// What the run established, and what that rests on.
-std::string guarantee_sentence(const result& found);
+/// "Top 3 of 20 arms, by highest mean"
+std::string headline(const result& result);
 
-/// What else a reader should know: undecided arms, failures, the kind of intervals, the complexity.
-std::vector<std::string> remarks(const result& found);
+/// How sure the answer is: its certificate, or else its estimated chance.
+std::string certainty_sentence(const result& result);
 
-std::string cost_sentence(const result& found);
+/// What an uncertified run proved, what the claim assumes, and which items it is about.
+std::vector<std::string> limits_of_claim(const result& result);
 
-/// "Study of 12 settings, 1,000 trials each"
+/// How to read the arms' figures: estimates, close calls, undecided arms, the kind of intervals, failures.
+std::vector<std::string> remarks(const result& result);
+
+std::string cost_sentence(const result& result);
+
+/// What few readers need: what a confidence means, the protocol, the agents and the complexity.
+std::vector<std::string> details(const result& result);
+
+/// "Complexity: H = 12,346.", or empty.
+std::string complexity_remark(const std::optional<complexity>& measures);
+
+/// "Study of 12 settings"
 std::string headline(const study_result& study);
 
 /// How to read a study's columns, why cells were refused, and the cost.

@@ -2,18 +2,21 @@
 // What the pages of runs and studies share. Users' text only ever goes into textContent or onto a canvas.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const count = (value) => Math.round(value).toLocaleString("en");
 const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 const percent = (share) => `${figure(100 * share)}%`;
 const compact = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 
+// A canvas keeps its pixels when the theme changes or the page is printed, so its inks suit light and dark alike.
+const canvasInk = { text: "#757f8e", line: "rgba(125, 136, 152, 0.22)", chosen: "#0f9488", other: "#7d8898" };
+
 Chart.defaults.animation = false;
 Chart.defaults.locale = "en";
 Chart.defaults.maintainAspectRatio = false;
-Chart.defaults.color = colour("muted");
-Chart.defaults.borderColor = colour("line");
+Chart.defaults.color = canvasInk.text;
+Chart.defaults.borderColor = canvasInk.line;
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);
 Chart.defaults.plugins.legend.display = false;
 Chart.defaults.plugins.tooltip.displayColors = false;
 
@@ -53,8 +56,8 @@ function setTicks(values) {
   return (axis) => { axis.ticks = values.map((value) => ({ value })); };
 }
 
-/** A logarithmic axis that holds the positive `values`, with ticks at 1, 2 and 5 or at powers of ten. */
-function logAxis(title, values, format = compact) {
+/** A logarithmic range that holds the positive `values`, with ticks at 1, 2 and 5 or at powers of ten. */
+function logRange(values) {
   const positive = values.filter((value) => value > 0);
   const [min, max] = positive.length > 0 ? [least(positive) / 1.3, most(positive) * 1.3] : [0.5, 2];
   const decades = Math.log10(max / min);
@@ -62,63 +65,60 @@ function logAxis(title, values, format = compact) {
   const ticks = [];
   for (let power = Math.floor(Math.log10(min)); power <= Math.log10(max); power++)
     ticks.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
+  return { min, max, ticks: ticks.filter((tick) => tick >= min && tick <= max) };
+}
+
+function logAxis(title, values, format = compact) {
+  const { min, max, ticks } = logRange(values);
   return {
     type: "logarithmic", min, max, title: axisTitle(title),
-    afterBuildTicks: setTicks(ticks.filter((tick) => tick >= min && tick <= max)),
+    afterBuildTicks: setTicks(ticks),
     ticks: { callback: (value) => format(value), maxRotation: 0 },
   };
 }
 
-/** A vertical axis with a row for each label, the first at the top. A point's `y` is its row. */
-function rowAxis(labels) {
-  return {
-    type: "linear", reverse: true, min: -0.7, max: labels.length - 0.3, grid: { display: false },
-    afterBuildTicks: setTicks(labels.map((_, row) => row)),
-    ticks: { callback: (row) => labels[row], autoSkip: false, color: colour("ink") },
-  };
-}
-
-function strokeLine(context, style, [x1, y1], [x2, y2]) {
-  context.save();
-  Object.assign(context, style);
-  context.setLineDash(style.dash ?? []);
-  context.beginPath();
-  context.moveTo(x1, y1);
-  context.lineTo(x2, y2);
-  context.stroke();
-  context.restore();
-}
-
-/** A plugin that draws each point's `low` to `high` along one axis. An end beyond the axis gets no cap. */
-function whiskers(along) {
-  const at = (position, across) => (along === "x" ? [position, across] : [across, position]);
-  function draw(chart, point, across, strokeStyle) {
-    const axis = chart.scales[along];
-    const style = { strokeStyle, lineWidth: 1.5 };
-    const pixel = (value) => axis.getPixelForValue(Math.min(Math.max(value, axis.min), axis.max));
-    strokeLine(chart.ctx, style, at(pixel(point.low), across), at(pixel(point.high), across));
-    for (const end of [point.low, point.high].filter((value) => value >= axis.min && value <= axis.max))
-      strokeLine(chart.ctx, style, at(pixel(end), across - 4), at(pixel(end), across + 4));
+/** A row's dot, and its interval. An end beyond the axis gets no cap. */
+function addMarks(track, row, { min, max, place }) {
+  if (row.low < row.high) {
+    const [low, high] = [Math.max(row.low, min), Math.min(row.high, max)];
+    const range = append(track, "i", { className: `range ${row.low < min ? "open-low" : ""} ${row.high > max ? "open-high" : ""}` });
+    Object.assign(range.style, { left: `${place(low)}%`, width: `${place(high) - place(low)}%` });
   }
-  return {
-    id: "whiskers",
-    beforeDatasetDraw(chart, { index, meta }) {
-      const series = chart.data.datasets[index];
-      series.data.forEach((point, i) => {
-        if (point.low < point.high) draw(chart, point, meta.data[i][along === "x" ? "y" : "x"], series.borderColor);
-      });
-    },
-  };
+  append(track, "i", { className: `dot ${row.mark ?? ""}` }).style.left = `${place(row.value)}%`;
 }
 
-/** Tooltips that show the `tip` of a point, which is a list of lines. */
-const pointTips = { callbacks: { title: () => "", label: (item) => item.raw.tip } };
+/** A plot of `rows`, each with a `name`, a `value` and its `text`, and perhaps `low`, `high`, `chosen` and `cut`. */
+function addRowPlot({ title, caption }, rows, { min, max, ticks, format, name, warp = (value) => value }) {
+  const place = (value) => (100 * (warp(value) - warp(min))) / (warp(max) - warp(min));
+  const plot = append(addCard(title, caption, true), "div", { className: "rows" });
+  plot.style.setProperty("--name-width", `${most(rows.map((row) => row.name.length)) + 3}ch`);
+  plot.style.setProperty("--text-width", `${most(rows.map((row) => row.text.length)) + 1}ch`);
+  function addRow({ name = "", text = "", tip = [], chosen, cut }) {
+    const line = append(plot, "div", { className: `row ${chosen ? "chosen" : ""} ${cut ? "cut" : ""}`, title: tip.join("\n") });
+    append(line, "span", { className: "name", textContent: name });
+    append(line, "span", { className: "text", textContent: text });
+    return append(line, "div", { className: "track" });
+  }
+  for (const row of rows) {
+    const track = addRow(row);
+    for (const tick of ticks) append(track, "i", { className: "rule" }).style.left = `${place(tick)}%`;
+    addMarks(track, row, { min, max, place });
+  }
+  const scale = addRow({});
+  for (const tick of ticks) append(scale, "span", { className: "tick", textContent: format(tick) }).style.left = `${place(tick)}%`;
+  append(plot, "p", { className: "axis-title", textContent: name });
+}
+
+/** Tooltips that show the `tip` of a point, which is a list of lines. Long ones wrap, to fit a phone. */
+const pointTips = {
+  callbacks: { title: () => "", label: (item) => item.raw.tip.flatMap((line) => line.match(/.{1,40}/gu) ?? []) },
+};
 
 /** A cell's number, such as that of "1,200", "2.5×", "3%" or "[0.1, 0.2]", or else its text. */
 function sortKey(cell) {
   const text = cell.textContent;
   if (cell.classList.contains("left")) return text;
-  return parseFloat(text.replace(/^\[/, "").replace(/,(?=\d)/g, ""));
+  return parseFloat(text.replace(/^[[≈<]/, "").replace(/,(?=\d)/g, ""));
 }
 
 function sortRows(table, heading) {
@@ -133,11 +133,31 @@ function sortRows(table, heading) {
   for (const { row } of rows) table.tBodies[0].appendChild(row);
 }
 
-function filterRows(table, words) {
+function matchesMessage(words, matches, table) {
+  if (words === "") return "";
+  const [listed, unlisted] = [table.tBodies[0].rows.length, Number(table.dataset.unlisted)];
+  const others = unlisted > 0 ? ` Another ${count(unlisted)} are not listed on this page, so they were not searched. The CSV output has all.` : "";
+  return (matches === 0 ? `No row matches “${words}”.` : `Showing ${count(matches)} of ${count(listed)} rows.`) + others;
+}
+
+function filterRows(table, typed) {
+  const words = typed.trim();
   const matches = (cell) => cell.textContent.toLowerCase().includes(words.toLowerCase());
-  for (const row of table.tBodies[0].rows) row.hidden = !Array.from(row.cells).some(matches);
+  const rows = Array.from(table.tBodies[0].rows);
+  for (const row of rows) row.hidden = !Array.from(row.cells).some(matches);
+  document.getElementById("matches").textContent = matchesMessage(words, rows.filter((row) => !row.hidden).length, table);
 }
 
 const listing = document.getElementById("listing");
 for (const heading of listing.tHead.rows[0].cells) heading.addEventListener("click", () => sortRows(listing, heading));
-document.getElementById("filter").addEventListener("input", (event) => filterRows(listing, event.target.value));
+
+// The words are kept in the history, since a browser would restore them after Back with no event to filter by.
+const filter = document.getElementById("filter");
+filter.addEventListener("input", () => {
+  filterRows(listing, filter.value);
+  history.replaceState({ filter: filter.value }, "");
+});
+addEventListener("pageshow", () => {
+  filter.value = history.state?.filter ?? "";
+  filterRows(listing, filter.value);
+});

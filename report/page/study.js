@@ -10,7 +10,7 @@ const numericKeys = sweptKeys.filter((key) => cells.every((cell) => typeof cell.
 
 const errors = {
   name: "error rate", format: percent,
-  note: "Bars are exact 95% intervals. A triangle means no errors, and sits at the upper bound.",
+  note: "Lower is better. Bars are exact 95% intervals. A triangle means no errors, and sits at the upper bound.",
   // Zero has no place on a logarithmic axis.
   of: ({ error_rate: rate, error_interval: [low, high] }) => ({
     value: rate || high, low, high, none: rate === 0, text: `${percent(rate)} errors`,
@@ -21,8 +21,8 @@ function plainMeasure(name, field, note) {
   return { name, note, of: (cell) => ({ value: cell[field], text: `${name}: ${figure(cell[field] ?? NaN)}` }) };
 }
 
-const speedup = plainMeasure("speed-up", "speedup", "The time with one agent over the time with these.");
-const budget = plainMeasure("budget", "budget", `The budget that the search found for ${percent(data.success ?? 0)} success.`);
+const speedup = plainMeasure("speed-up", "speedup", "The least time with one agent, among all swept protocols and round caps, over this setting's time. Higher is better.");
+const budget = plainMeasure("budget", "budget", `The budget that the search found for ${percent(data.success ?? 0)} success. Lower is better.`);
 const pulls = plainMeasure("pulls", "mean_pulls", "The mean over the trials.");
 const time = plainMeasure("time", "mean_time", "The pulls of each round's busiest agent, added up.");
 const rounds = plainMeasure("rounds", "mean_rounds", "The mean over the trials.");
@@ -45,22 +45,48 @@ function linesAlong(key) {
 
 function pointOf(cell, measure) {
   const point = measure.of(cell);
-  return { ...point, tip: [labelOf(cell, sweptKeys), point.text, `${count(cell.trials)} trials`] };
+  const missed = measure === budget && cell.missed_success;
+  const tip = [labelOf(cell, sweptKeys), point.text, `${count(cell.trials)} trials`];
+  return { ...point, missed, tip: missed ? [...tip, `Missed the target: ${percent(cell.error_rate)} errors`] : tip };
 }
+
+function captionOf(measure) {
+  const missed = measure === budget && cells.some((cell) => cell.missed_success);
+  return measure.note + (missed ? " A ring is a budget that missed that target on fresh trials." : "");
+}
+
+/** A plugin that draws each point's `low` to `high`. An end beyond the axis gets no cap. */
+const whiskers = {
+  id: "whiskers",
+  beforeDatasetDraw({ ctx, data: { datasets }, scales: { y } }, { index, meta }) {
+    const pixel = (value) => y.getPixelForValue(Math.min(Math.max(value, y.min), y.max));
+    ctx.save();
+    ctx.fillStyle = datasets[index].borderColor;
+    datasets[index].data.forEach(({ low, high }, i) => {
+      if (!(low < high)) return;
+      const { x } = meta.data[i];
+      ctx.fillRect(x - 0.75, pixel(high), 1.5, pixel(low) - pixel(high));
+      for (const end of [low, high].filter((value) => value >= y.min && value <= y.max)) ctx.fillRect(x - 4, pixel(end) - 0.75, 8, 1.5);
+    });
+    ctx.restore();
+  },
+};
 
 function seriesOf(label, points, ink) {
   return {
     label, data: points, ...inked(ink), borderWidth: 2, showLine: true, pointHitRadius: 8, clip: 8,
     pointStyle: ({ raw }) => (raw?.none ? "triangle" : "circle"),
-    pointRadius: ({ raw }) => (raw?.none ? 6 : 3.5),
+    pointRadius: ({ raw }) => (raw?.none || raw?.missed ? 6 : 3.5),
+    pointBackgroundColor: ({ raw }) => (raw?.missed ? "transparent" : ink),
     pointRotation: 180,
   };
 }
 
+/** Below a triangle there must be room for its bar to run off the axis. */
+const valuesOf = (points) => points.flatMap((point) => [point.value, point.low, point.high, point.none ? point.value / 3 : NaN]);
+
 function valueAxis(measure, points) {
-  // Below a triangle there must be room for its bar to run off the axis.
-  const values = points.flatMap((point) => [point.value, point.low, point.high, point.none ? point.value / 3 : NaN]);
-  const axis = logAxis(measure.name, values, measure.format);
+  const axis = logAxis(measure.name, valuesOf(points), measure.format);
   return measure === errors ? { ...axis, max: Math.min(axis.max, 1) } : axis;
 }
 
@@ -75,15 +101,15 @@ function settingAxis(key, values) {
 /** Dashed lines to compare a speed-up with: the paper's for each line that has one, and the ideal. */
 function speedupGuides(lines) {
   const guide = (label, line, valueOf, ink) => ({
-    label, ...inked(ink), borderWidth: 1.5, borderDash: [5, 4], pointRadius: 0, showLine: true, guide: true,
+    label, borderColor: ink, backgroundColor: "transparent", borderWidth: 1.5, borderDash: [5, 4], pointRadius: 0, showLine: true,
     data: line.filter(valueOf).map((cell) => ({
       x: cell.settings.agents, y: valueOf(cell), value: valueOf(cell), tip: [`${label}: ${figure(valueOf(cell))}`],
     })),
   });
   return [
-    ...lines.map((line, i) => guide("the paper's", line.cells, (cell) => cell.paper_speedup, palette[i])),
-    { ...guide("ideal", lines[0].cells, (cell) => cell.settings.agents, colour("other")), guide: false },
-  ];
+    ...lines.map((line, i) => guide(`the paper's, ${line.label}`, line.cells, (cell) => cell.paper_speedup, palette[i])),
+    guide("ideal", lines[0].cells, (cell) => cell.settings.agents, canvasInk.other),
+  ].filter((series) => series.data.length > 0);
 }
 
 function addCurves(key, measure, wide = false) {
@@ -94,12 +120,12 @@ function addCurves(key, measure, wide = false) {
     const points = line.cells.map((cell) => ({ ...pointOf(cell, measure), x: cell.settings[key] }));
     return seriesOf(line.label, points.filter((point) => point.value > 0).map((point) => ({ ...point, y: point.value })), palette[i]);
   });
-  let caption = measure.note;
+  let caption = captionOf(measure);
   if (measure === speedup) datasets.push(...speedupGuides(lines));
   if (measure === speedup && cells.some((cell) => cell.paper_speedup)) caption += " A dashed line in the same colour is the paper's.";
   if (all.length > lines.length) caption += ` Only ${lines.length} of ${count(all.length)} lines are drawn; the table has all.`;
   const points = datasets.flatMap((series) => series.data);
-  const labels = { boxWidth: 12, boxHeight: 2, filter: (item) => !datasets[item.datasetIndex].guide };
+  const labels = { boxWidth: 24, boxHeight: 0 };
   addChart({ title: `${capitalised(measure.name)} against ${key}`, caption, wide, height: wide ? 420 : 300 }, {
     type: "scatter",
     data: { datasets },
@@ -107,24 +133,24 @@ function addCurves(key, measure, wide = false) {
       scales: { x: settingAxis(key, points.map((point) => point.x)), y: valueAxis(measure, points) },
       plugins: { tooltip: pointTips, legend: { display: datasets.length > 1, position: "bottom", labels } },
     },
-    plugins: [whiskers("y")],
+    plugins: [whiskers],
   });
 }
 
 /** For a study with no numeric sweep: a row for each cell. */
 function addRows(measure) {
   const shown = cells.slice(0, mostRows);
-  const points = shown.map((cell, y) => ({ ...pointOf(cell, measure), x: measure.of(cell).value, y })).filter((point) => point.x > 0);
+  const rows = shown.map((cell) => {
+    const point = pointOf(cell, measure);
+    const text = measure === errors ? percent(cell.error_rate) : compact(point.value ?? NaN);
+    return { ...point, name: labelOf(cell, sweptKeys), text, mark: point.none ? "none" : point.missed ? "missed" : "" };
+  }).filter((row) => row.value > 0);
+  if (rows.length === 0) return;
   const capped = shown.length < cells.length ? ` Only ${shown.length} of ${count(cells.length)} settings are drawn.` : "";
-  addChart({ title: capitalised(measure.name), caption: measure.note + capped, height: 80 + 26 * shown.length }, {
-    type: "scatter",
-    data: { datasets: [{ ...seriesOf("", points, palette[0]), showLine: false, pointRotation: 270 }] },
-    options: {
-      scales: { x: valueAxis(measure, points), y: rowAxis(shown.map((cell) => labelOf(cell, sweptKeys))) },
-      plugins: { tooltip: pointTips },
-    },
-    plugins: [whiskers("x")],
-  });
+  const range = logRange(valuesOf(rows));
+  const ticks = range.ticks.filter((_, i) => i % Math.ceil(range.ticks.length / 6) === 0);
+  addRowPlot({ title: capitalised(measure.name), caption: captionOf(measure) + capped }, rows,
+    { ...range, ticks, warp: Math.log, format: measure.format ?? compact, name: `${measure.name}: ← lower is better` });
 }
 
 function capitalised(text) {

@@ -18,12 +18,22 @@ TEST_CASE("report: a CSV cell is never a formula") {
 }
 
 TEST_CASE("report: CSV has a row for each arm, and no heading twice") {
-  auto found = renamed(sample_result(2, 1), {{"b", "=1+1"}, {"mean", "flags"}, {"0.2", "-O2", "0.4", ""}});
-  found.answer = {1};
-  found.arms = {{1, -0.5, -0.75, -0.25, 8, 1}, {0}};
-  CHECK(as_csv(found) == "rank,arm,answer,mean,low,high,pulls,failures,field_mean,flags\n"
-                         "1,'=1+1,true,-0.5,-0.75,-0.25,8,1,0.4,\n"
-                         "2,b,false,,,,0,0,0.2,'-O2\n");
+  auto result = renamed(sample_result(2, 1), {{"b", "=1+1"}, {"mean", "flags"}, {"0.2", "-O2", "0.4", ""}});
+  result.answer = {1};
+  result.arms = {{1, -0.5, -0.75, -0.25, 8, 1}, {0}};
+  CHECK(as_csv(result) == "rank,arm,answer,mean,low,high,pulls,failures,field_mean,flags,estimate,chance\n"
+                          "1,'=1+1,true,-0.5,-0.75,-0.25,8,1,0.4,,-0.5,\n"
+                          "2,b,false,,,,0,0,0.2,'-O2,,\n");
+}
+
+TEST_CASE("report: CSV adds estimates, costs and extras after the fields, which keep their names") {
+  auto result = renamed(sample_best_guess(), {{"a", "b", "c", "d"}, {"cost"}, {"low", "", "", ""}});
+  result.simulated = true;
+  result.arms.resize(1);
+  result.arms[0].low = result.arms[0].high = std::nullopt;
+  CHECK(as_csv(result) == "rank,arm,answer,mean,low,high,pulls,failures,cost,estimate,chance,simulated,claim,"
+                          "measured_cost,'=tokens\n"
+                          "1,a,true,0.65,,,4000,0,low,0.9,0.724,true,population,0.002,812\n");
 }
 
 TEST_CASE("report: a study's CSV has a row for each cell") {

@@ -21,12 +21,13 @@ bool table_says(const Subject& subject, const std::string& words) {
 } // namespace
 
 TEST_CASE("report: the table lines up names of any script and shows escapes as text") {
-  auto found = renamed(sample_result(4, 2), {{"6-7-7", "日本語", "é\x1b[31m", "</script><b>"},
-                                             {"level", "codec"},
-                                             {"6", "gzip", "10", "xz", "7", "a\nb", "8", "zstd"}});
-  found.arms[1].failures = 2;
-  found.notes = {"This goes to standard error."};
-  CHECK(as_table(found) == R"(Top 2 of 4 arms, by highest mean
+  auto result = renamed(sample_result(4, 2), {{"6-7-7", "日本語", "é\x1b[31m", "</script><b>"},
+                                              {"level", "codec"},
+                                              {"6", "gzip", "10", "xz", "7", "a\nb", "8", "zstd"}});
+  result.arms[1].failures = 2;
+  result.notes = {"This goes to standard error."};
+  CHECK(as_table(result) == R"(Top 2 of 4 arms, by highest mean: 6-7-7, 日本語
+Certified at 95% confidence: no arm left out beats a chosen one by more than 0.02.
 
   #  arm           level  codec   mean    95% interval  pulls  failures
   1  6-7-7             6  gzip   0.900  [0.887, 0.913]  4,000
@@ -35,97 +36,168 @@ TEST_CASE("report: the table lines up names of any script and shows escapes as t
   3  é\x1b[31m         7  a\nb   0.500  [0.487, 0.513]  4,000
   4  </script><b>      8  zstd   0.300  [0.287, 0.313]  4,000
 
-Certified at 95% confidence: no arm left out beats a chosen one by more than 0.02. At most 5% of
-runs make such a claim wrongly, assuming independent pulls in [0, 1].
+This assumes independent pulls in [0, 1].
 2 pulls failed.
-Cost: 16,000 pulls in 2 rounds, 40 ms (race, 16 agents, seed 1).
+Cost: 16,000 pulls in 2 rounds, 40 ms (seed 1).
 )");
+}
+
+TEST_CASE("report: a run on a budget leads with its best guess, and shows the figure that orders") {
+  CHECK(as_table(sample_best_guess()) == R"(Top 1 of 4 arms, by highest mean: a0
+Best guess: its chance of being right is estimated at 72%, which is no guarantee.
+
+    #  arm  estimate    95% interval  est. chance  pulls  cost/pull  mean =tokens
+  ≈ 1  a0      0.900  [0.887, 0.913]          72%  4,000      0.002           812
+  ───────────────────────────────────────────────────────────────────────────────
+  ≈ 2  a1      0.700  [0.687, 0.713]          27%  4,000      0.002           812
+    3  a2      0.500  [0.443, 0.557]           1%    200      0.002           812
+    4  a3      0.300  [0.243, 0.357]          <1%    200      0.002           812
+
+Shown at 95% confidence: no arm left out beats the chosen one by more than 0.02. A wide margin means
+"not shown", not "probably wrong".
+This assumes independent pulls in [0, 1].
+The claim is about expected scores on items like these 8,000, because a repeated cell differed.
+The estimate is not the plain mean: the arms were not all measured on the same items, and it takes
+out the differences between items.
+≈ marks an arm that is too close to call: 2 in all.
+Cost: 12.5 for 8,000 new pulls, beside 400 reused, in 2 rounds, 40 ms (seed 1). Used 26.2% of the
+grid of 4 arms × 8,000 items.
+)");
+}
+
+TEST_CASE("report: the table says what limits a claim, and first of all that it is a simulation") {
+  auto result = sample_result(2, 1);
+  result.simulated = true;
+  result.guarantee->unseen_spike_share = 0.0451;
+  CHECK(as_table(result).starts_with("This is a simulation"));
+  CHECK(table_says(result, "A spike that comes in under 4.6% of an arm's pulls could have gone unseen."));
+  result.fixed_sample = true;
+  CHECK(table_says(result, "the counts were not chosen by looking at the values"));
+  CHECK_FALSE(table_says(result, "round"));
+}
+
+TEST_CASE("report: only a verbose table has the agents, the complexity and what a confidence means") {
+  auto result = sample_result(2, 1);
+  result.complexity = complexity{.top = 12345.6};
+  std::ostringstream verbose;
+  write_table(verbose, result, verbosity::verbose);
+  for (const char* words : {"race, with 16 agents", "Complexity: H = 12,346.", "at most 5% of runs"}) {
+    CHECK_THAT(verbose.str(), mentions(words));
+    CHECK_FALSE(table_says(result, words));
+  }
+}
+
+TEST_CASE("report: names that differ only at their ends are not cut to look alike") {
+  const std::string stem(70, 'x');
+  CHECK(table_says(renamed(sample_result(2, 1), {{stem + "1", stem + "2"}}), "2 " + stem + "2 0.500"));
+}
+
+TEST_CASE("report: a study flags a budget whose fresh trials missed the success rate") {
+  auto study = sample_speedup_study();
+  CHECK_FALSE(table_says(study, "too low"));
+  study.cells[0].error_rate = 0.24;
+  study.cells[0].error_interval = {0.13, 0.38};
+  CHECK(table_says(study, "24% [13%, 38%] MISSED"));
+  CHECK(table_says(study, "In 1 setting the budget that was found erred in more than 5% of fresh trials"));
+}
+
+TEST_CASE("report: a preview gives its limits in cost and time") {
+  const preview plan{.max_cost = 2.5, .deadline_seconds = 600};
+  CHECK(table_says(plan, "once 2.5 is spent Deadline no pull starts after 10 min"));
 }
 
 TEST_CASE("report: the table leaves out what would make it too wide or too long") {
   const std::string wide(30, 'x');
-  const auto found =
+  const auto result =
       renamed(sample_result(1, 1), {{"a"}, {"one", "two", "three", "n"}, {wide, wide, wide, "7"}});
-  CHECK(table_says(found, "arm one n mean"));
-  const auto many = sample_result(3000, 1500);
+  CHECK(table_says(result, "arm one n mean"));
+  auto many = sample_result(3000, 1500);
+  many.guarantee->tolerance = 0;
   CHECK(table_says(many, "… 1,482 more in the answer 1,498 a1497"));
   CHECK(table_says(many, "1,503 a1502"));
   CHECK_FALSE(table_says(many, "a1503"));
 }
 
 TEST_CASE("report: a run that fell short gives the margin that holds and the arms in doubt") {
-  auto found = sample_result(40, 20);
-  found.status = status::uncertified;
-  found.guarantee->tolerance = 0.1201;
-  found.arms[19].verdict = found.arms[20].verdict = verdict::open;
-  CHECK(table_says(found, "Not certified as asked. Shown at 95% confidence: no arm left out beats a chosen "
-                          "one by more than 0.13."));
-  CHECK(table_says(found, R"("not shown", not "probably wrong")"));
-  CHECK(table_says(found, "Could not separate: a19, a20."));
-  for (arm_result& arm : found.arms)
+  auto result = sample_result(40, 20);
+  result.status = status::uncertified;
+  result.guarantee->tolerance = 0.1201;
+  result.arms[19].verdict = result.arms[20].verdict = verdict::open;
+  CHECK(table_says(result, "Not certified as asked. Best guess"));
+  CHECK(table_says(result, "Shown at 95% confidence: no arm left out beats a chosen one by more than 0.13."));
+  CHECK(table_says(result, R"("not shown", not "probably wrong")"));
+  CHECK(table_says(result, "Could not separate: a19, a20."));
+  for (arm_result& arm : result.arms)
     arm.verdict = verdict::open;
-  CHECK(table_says(found, "Could not separate: a16, a17, a18, a19, a20, a21, a22, a23 and 32 more."));
+  CHECK(table_says(result, "Could not separate: a16, a17, a18, a19, a20, a21, a22, a23 and 32 more."));
 
-  found.guarantee.reset();
-  found.confidence_asked.reset();
-  found.intervals_approximate = true;
-  CHECK(table_says(found, "Nothing is guaranteed"));
-  CHECK(table_says(found, "approx. 95% interval"));
-  CHECK_FALSE(table_says(found, "Could not separate"));
+  result.guarantee.reset();
+  result.confidence_asked.reset();
+  result.intervals_approximate = true;
+  CHECK(table_says(result, "Nothing is guaranteed"));
+  CHECK(table_says(result, "approx. 95% interval"));
+  CHECK_FALSE(table_says(result, "Could not separate"));
 }
 
 TEST_CASE("report: an unfinished run says where it stands") {
-  auto found = sample_result(5, 2);
-  found.status = status::interrupted;
-  found.arms[1].verdict = found.arms[2].verdict = verdict::open;
-  CHECK(table_says(found, "Interrupted. Shown so far at 95% confidence"));
-  CHECK(table_says(found, "1 in, 2 out, 2 open"));
-  found.status = status::waiting;
-  found.answer.clear();
-  CHECK(table_says(found, "by highest mean Waiting for results. There is no answer yet."));
+  auto result = sample_result(5, 2);
+  result.status = status::interrupted;
+  result.arms[1].verdict = result.arms[2].verdict = verdict::open;
+  CHECK(table_says(result, "Interrupted. Best guess so far"));
+  CHECK(table_says(result, "Shown so far at 95% confidence"));
+  CHECK(table_says(result, "1 in, 2 out, 2 open"));
+  result.status = status::waiting;
+  result.answer.clear();
+  CHECK(table_says(result, "by highest mean Waiting for results. There is no answer yet."));
 }
 
 TEST_CASE("report: an exact result has no intervals and gives its share of the grid") {
-  auto found = sample_result(2, 1);
-  found.items = 8000;
-  found.complexity = complexity{.top = 12345.6};
-  CHECK(table_says(found, "Used 50% of the grid of 2 arms × 8,000 items. Complexity: H = 12,346."));
-  found.status = status::exact;
-  found.guarantee = guarantee{1, 0, false, "nothing: every value of these items was seen"};
-  CHECK(table_says(found,
+  auto result = sample_result(2, 1);
+  result.items = 8000;
+  CHECK(table_says(result, "Used 50% of the grid of 2 arms × 8,000 items."));
+  result.status = status::exact;
+  result.guarantee = guarantee{.confidence = 1, .assumes = "nothing", .unconditional = true};
+  CHECK_FALSE(table_says(result, "assumes"));
+  CHECK(table_says(result,
                    "Exact: every value was seen, and on these items no arm left out beats the chosen one."));
-  CHECK_FALSE(table_says(found, "interval"));
+  CHECK_FALSE(table_says(result, "interval"));
 }
 
 TEST_CASE("report: timings have a unit, ratios and a relative tolerance") {
   CHECK(table_says(sample_timing(), "geo. mean (ms)"));
   CHECK(table_says(sample_timing(), "2 gzip 50.00 [48.54, 51.51] 4.00×"));
   CHECK(table_says(sample_timing(), "by more than 2% in geometric mean."));
+  auto ordinary = sample_timing();
+  ordinary.geometric = false;
+  CHECK(table_says(ordinary, "by more than 2% of the mean."));
 }
 
 TEST_CASE("report: correlated arms show their pairs and a search that ran out") {
-  auto found = sample_correlated();
-  CHECK(table_says(found, "4 a3 0.100"));
-  CHECK(table_says(found, "a0 a1 0.900 a1 a2 0.800 a0 a2 0.700 Certified"));
-  CHECK_FALSE(table_says(found, "ran out"));
-  found.correlation->search_exact = false;
-  CHECK(table_says(found, "ran out of work"));
+  auto result = sample_correlated();
+  CHECK(table_says(result, "4 a3 0.100"));
+  CHECK(table_says(result, "a0 a1 0.900 a1 a2 0.800 a0 a2 0.700 This assumes"));
+  CHECK(table_says(result, "The runner-up set has 0.467: a0, a2, a3."));
+  CHECK_FALSE(table_says(result, "ran out"));
+  result.correlation->search_exact = false;
+  CHECK(table_says(result, "ran out of work"));
 }
 
 TEST_CASE("report: a selected arm stands between its neighbours") {
-  const auto found = play(normals(evenly(20, 20, 1), 0.1), {.select = 12, .budget = 4000, .seed = 1});
-  CHECK(table_says(found, "The 12th highest mean of 20 arms # arm mean 95% interval pulls 9 8 "));
-  CHECK(table_says(found, "─ 12 11 "));
-  CHECK(table_says(found, "─ 13 12 "));
-  CHECK(table_says(found, "the chosen arm has the 12th highest mean"));
+  const auto result = play(normals(evenly(20, 20, 1), 0.1), {.select = 12, .confidence = 0.95, .seed = 1});
+  CHECK(table_says(result, "The 12th highest mean of 20 arms: 11 "));
+  CHECK(table_says(result, "─ 12 11 "));
+  CHECK(table_says(result, "─ 13 12 "));
+  CHECK(table_says(result, "the chosen arm has the 12th highest mean"));
 }
 
 TEST_CASE("report: every format puts the lowest mean first when minimising") {
-  const auto found = play(normals({3, 1, 2}, 0), {.top = 1, .goal = goal::minimize, .budget = 60, .seed = 1});
-  CHECK(table_says(found, "by lowest mean # arm mean pulls 1 1 1.000"));
-  CHECK(as_csv(found).find("\n1,1,true,1,") != std::string::npos);
-  CHECK(as_json(found).find("[\n    {\"name\": \"1\", \"mean\": 1,") != std::string::npos);
-  CHECK(as_html(found).find(R"(<tr class="chosen"><td>1</td><td class="left">1</td><td>1.000<)") !=
+  const auto result =
+      play(normals({3, 1, 2}, 0), {.top = 1, .goal = goal::minimize, .budget = 60, .seed = 1});
+  CHECK(table_says(result, "# arm mean pulls 1 1 1.000"));
+  CHECK(as_csv(result).find("\n1,1,true,1,") != std::string::npos);
+  CHECK(as_json(result).find("[\n    {\"name\": \"1\", \"mean\": 1,") != std::string::npos);
+  CHECK(as_html(result).find(
+            R"(<tr class="chosen"><td>1</td><td class="left"><span>1</span></td><td>1.000<)") !=
         std::string::npos);
 }
 
@@ -134,7 +206,7 @@ TEST_CASE("report: a study's table has errors, refusals, budgets and speed-ups")
   CHECK(table_says(sample_budget_study(), "simple 1000 refused simple"));
   CHECK(table_says(sample_budget_study(), "Refused (protocol simple, budget 1000): `simple` needs"));
   CHECK(table_says(sample_speedup_study(),
-                   "2 16 focus 16,000 1,000 2% [1.2%, 3.1%] 16,000 1,000 2.0 (2) 8.0× 4.0×"));
+                   "2 16 focus 16,000 1,000 2% [1.2%, 3.1%] met 16,000 1,000 2.0 (2) 8.0× 4.0×"));
 }
 
 TEST_CASE("report: the catalogue gives each option's range and default") {

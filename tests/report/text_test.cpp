@@ -1,7 +1,8 @@
 #include "report/figures.hpp"
 #include "report/layout.hpp"
-#include "report/text.hpp"
 #include "tests/support/catch.hpp"
+#include "text/display.hpp"
+#include "text/reading.hpp"
 
 #include <topcut/report.hpp>
 
@@ -71,8 +72,8 @@ TEST_CASE("report: a printed interval holds the real one and is little wider") {
     const double reach = std::abs(mean) * std::pow(10, uniform(-11, 3));
     const arm_result arm{.mean = mean, .low = mean - reach, .high = mean + reach};
     const value_format format({&arm, 1}, false);
-    const double low = plain_number(format.low(arm)).value();
-    const double high = plain_number(format.high(arm)).value();
+    const double low = parse_number(format.low(arm)).value();
+    const double high = parse_number(format.high(arm)).value();
     CAPTURE(mean, reach, format.low(arm), format.high(arm));
     REQUIRE((low <= *arm.low && high >= *arm.high && high - low < 2.5 * reach));
   }

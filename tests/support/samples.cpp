@@ -5,60 +5,92 @@
 namespace topcut::testing {
 
 result sample_result(std::size_t arms, std::size_t places) {
-  result found{.places = places,
-               .protocol = "race",
-               .status = status::certified,
-               .guarantee = guarantee{0.95, 0.02, false, "independent pulls in [0, 1]"},
-               .confidence_asked = 0.95,
-               .interval_confidence = 0.95,
-               .time = 750,
-               .rounds = 2,
-               .agents = 16,
-               .seed = 1,
-               .seconds = 0.04,
-               .utilization = 0.5};
+  result result{.places = places,
+                .protocol = "race",
+                .status = status::certified,
+                .guarantee = guarantee{0.95, 0.02, false, "independent pulls in [0, 1]"},
+                .confidence_asked = 0.95,
+                .interval_confidence = 0.95,
+                .time = 750,
+                .rounds = 2,
+                .agents = 16,
+                .seed = 1,
+                .seconds = 0.04,
+                .utilization = 0.5};
   roster names;
   for (std::size_t arm = 0; arm < arms; ++arm) {
     const double mean = 0.9 - 0.8 * static_cast<double>(arm) / static_cast<double>(arms);
     const bool close = arm < 2 * places;
     const double reach = close ? 0.01234 : 0.05678;
     names.names.push_back(std::string("a").append(std::to_string(arm)));
-    found.arms.push_back({arm, mean, mean - reach, mean + reach, close ? 4000U : 200U, 0,
-                          arm < places ? verdict::in : verdict::out});
-    found.pulls += found.arms.back().pulls;
+    result.arms.push_back({arm, mean, mean - reach, mean + reach, close ? 4000U : 200U, 0,
+                           arm < places ? verdict::in : verdict::out});
+    result.pulls += result.arms.back().pulls;
     if (arm < places)
-      found.answer.push_back(arm);
+      result.answer.push_back(arm);
   }
-  found.history = {{1, 200 * arms, arms, 32}, {2, found.pulls - 200 * arms, std::min(arms, 2 * places), 32}};
-  return renamed(std::move(found), std::move(names));
+  result.history = {{1, 200 * arms, arms, 32},
+                    {2, result.pulls - 200 * arms, std::min(arms, 2 * places), 32}};
+  return renamed(std::move(result), std::move(names));
 }
 
-result renamed(result found, roster names) {
-  found.roster = std::make_shared<const roster>(std::move(names));
-  return found;
+result renamed(result result, roster names) {
+  result.roster = std::make_shared<const roster>(std::move(names));
+  return result;
 }
 
 result sample_timing() {
-  result found = renamed(sample_result(3, 1), {{"zstd", "gzip", "xz"}});
-  found.goal = goal::minimize;
-  found.timed = found.geometric = true;
-  found.guarantee = guarantee{0.95, 0.02, true, "independent pulls with normal logarithms"};
+  result result = renamed(sample_result(3, 1), {{"zstd", "gzip", "xz"}});
+  result.goal = goal::minimize;
+  result.timed = result.geometric = true;
+  result.guarantee = guarantee{0.95, 0.02, true, "independent pulls with normal logarithms"};
   const std::vector seconds{0.0125, 0.05, 0.4};
-  for (arm_result& arm : found.arms) {
+  for (arm_result& arm : result.arms) {
     arm.mean = seconds[arm.arm];
     arm.low = *arm.mean / 1.03;
     arm.high = *arm.mean * 1.03;
   }
-  return found;
+  return result;
 }
 
 result sample_correlated() {
-  result found = sample_result(5, 3);
-  found.task = task_kind::correlated;
-  found.protocol = "correlated_race";
-  found.guarantee = guarantee{0.95, 0, false, "independent, jointly normal observations"};
-  found.correlation = {0.8, {{0, 1, 0.9}, {0, 2, 0.7}, {1, 2, 0.8}, {0, 3, 0.3}, {1, 3, -0.4}, {2, 3, 0.4}}};
-  return found;
+  result result = sample_result(5, 3);
+  result.task = task_kind::correlated;
+  result.protocol = "correlated_race";
+  result.guarantee = guarantee{0.95, 0, false, "independent, jointly normal observations"};
+  result.correlation = {.mean = 0.8,
+                        .pairs = {{0, 1, 0.9}, {0, 2, 0.7}, {1, 2, 0.8}},
+                        .nearby_pairs = {{0, 3, 0.3}, {1, 3, -0.4}, {2, 3, 0.4}},
+                        .runner_up = {0, 2, 3},
+                        .runner_up_mean = 1.4 / 3};
+  const std::vector with_answer{0.85, 0.8, 0.75, 0.1};
+  for (std::size_t arm = 0; arm < with_answer.size(); ++arm)
+    result.arms[arm].estimate = with_answer[arm];
+  return result;
+}
+
+result sample_best_guess() {
+  result result = sample_result(4, 1);
+  result.status = status::uncertified;
+  result.confidence_asked.reset();
+  result.chance = 0.724;
+  result.items = 8000;
+  result.claim = claim::population;
+  result.claim_reason = "a repeated cell differed";
+  result.cost = 12.5;
+  result.reused = 400;
+  const std::vector chances{0.724, 0.27, 0.006, 0.0};
+  for (arm_result& arm : result.arms) {
+    arm.verdict = verdict::open;
+    arm.estimate = arm.mean;
+    arm.chance = chances[arm.arm];
+    arm.cost = 0.002;
+    arm.extras = {{"=tokens", 812}};
+  }
+  result.arms[0].mean = 0.65;
+  result.history[0].leaders = {1};
+  result.history[1].leaders = {0};
+  return result;
 }
 
 study_result sample_budget_study() {

@@ -12,13 +12,16 @@ namespace topcut::testing {
 result sample_result(std::size_t arms, std::size_t places);
 
 /// The same result with another roster.
-result renamed(result found, roster names);
+result renamed(result result, roster names);
 
 /// The best of three programs, timed to within 2%.
 result sample_timing();
 
 /// The three most correlated of five arms, with the pairs of one rival too.
 result sample_correlated();
+
+/// A run on a budget whose leader met harder items than its rival, with chances, costs and an extra.
+result sample_best_guess();
 
 /// Two protocols at three budgets, with a cell that has no errors and one that was refused.
 study_result sample_budget_study();
