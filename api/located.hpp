@@ -4,7 +4,7 @@
 
 namespace topcut {
 
-/// Calls `action`, and puts the place of the key at fault in front of any bad input that it throws.
+/// Calls `action`, and puts where the key at fault was given in front of any bad input that it throws.
 template <class Action>
 auto located(const scenario& loaded, Action action) {
   try {

@@ -1,7 +1,6 @@
 #include "api/replay.hpp"
 
 #include "engine/agent_work.hpp"
-#include "engine/check.hpp"
 
 namespace topcut {
 namespace {
@@ -50,18 +49,6 @@ std::vector<pull> first_pulls(const run_setup& setup, const plan& jobs, std::siz
   play_with(source, setup, jobs, {});
   source.seen.resize(std::min(count, source.seen.size()));
   return source.seen;
-}
-
-run_setup check_stored(const stored_run& stored, const options& controls) {
-  options options = stored.options;
-  options.jobs = controls.jobs;
-  options.listen = controls.listen;
-  options.protocols = controls.protocols;
-  options.stop = controls.stop;
-  options.on_round = controls.on_round;
-  options.on_tick = controls.on_tick;
-  options.on_notice = controls.on_notice;
-  return check(stored.arms, std::move(options), stored.raised_budgets);
 }
 
 } // namespace topcut

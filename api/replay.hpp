@@ -5,7 +5,6 @@
 #include "arms/pull_index.hpp"
 #include "engine/run_setup.hpp"
 #include "engine/run_state.hpp"
-#include "store/run_file.hpp"
 
 namespace topcut {
 
@@ -14,8 +13,5 @@ std::optional<round_outcome> replay_round(const run_setup& setup, const plan& jo
 
 /// The first pulls that a round would make, if each had a value that the rules allow.
 std::vector<pull> first_pulls(const run_setup& setup, const plan& jobs, std::size_t count);
-
-/// Checks a stored scenario again, to be run as `how` says.
-run_setup check_stored(const stored_run& stored, const options& controls);
 
 } // namespace topcut

@@ -1,71 +1,53 @@
 #pragma once
 
-#include <topcut/assignment.hpp>
-#include <topcut/options.hpp>
+#include "store/stored_run.hpp"
+
+#include <topcut/error.hpp>
+
+#include <memory>
+#include <string>
 
 namespace topcut {
 
-/// What was told of one arm in one round of a run on totals.
-struct told_total {
-  std::size_t round = 0;
-  arm_index arm = 0;
-  pull_count pulls = 0;
-  double sum = 0;
-  std::optional<double> sd{};
+/// A change that could not be written, and of which nothing was stored.
+struct write_error : run_error {
+  write_error(const std::string& message, bool passing) : run_error(message), may_pass(passing) {}
+  bool may_pass; ///< The cause lies outside this process, as a full disk does.
 };
 
-/// All that a run file holds.
-struct stored_run {
-  topcut::arms arms;
-  topcut::options options;
-  std::vector<pull_count> raised_budgets;
-  pull_log pulls;
-  std::vector<told_total> totals;
-  std::optional<topcut::result> result;
-};
+/// All that a run file holds, which may be in use. Throws `error` for a file that cannot be read, is damaged,
+/// is no run file, or is newer.
+stored_run read_run(const std::string& path);
 
-/// One run in one SQLite file; docs/run-file.md describes the tables. Each change is all or nothing, and
-/// throws `run_error` if it cannot be written.
+/// One run in one SQLite file, open for writing. Nobody else can write to it, and no reader holds it up.
 class run_file {
 public:
-  enum class access { read, write };
-
   /// Throws `error` if the path is taken.
   static void check_free(const std::string& path);
 
-  /// Creates a file and opens it for writing. The file is whole as soon as it has its name.
-  static run_file create(const std::string& path, const arms& candidates, const options& options);
+  /// The file is whole as soon as it has its name.
+  static run_file create(const std::string& path, const stored_run& run);
 
-  /// Throws `error` for a file that is no run file, is newer, or is wanted for writing and in use.
-  run_file(std::string path, access wanted);
+  /// Throws as `read_run` does, and also if the file is in use. It stays as it is until the first `write`.
+  static std::pair<run_file, stored_run> open(const std::string& path);
+
   run_file(run_file&&) noexcept;
   run_file& operator=(run_file&&) noexcept;
   ~run_file();
 
-  const std::string& path() const { return path_; }
-
   /// Deletes the file.
   void discard() &&;
 
-  /// Throws `error` if the file is damaged.
-  stored_run load() const;
+  /// Stores all of the changes, or throws `write_error`. A file of an earlier format is migrated first.
+  void write(const run_changes& changes);
 
-  /// `replaced` names stored ranges that the log takes the place of.
-  void add_pulls(const pull_log& log, std::span<const batch> replaced = {});
-
-  /// A total takes the place of one with the same round and arm.
-  void add_totals(std::span<const told_total> totals);
-
-  void store_result(const result& found);
-  void store_source(const source& values);
-
-  /// The run is then unfinished again.
-  void raise_budget(pull_count budget);
+  /// A sentence for the user, if a reader keeps some of the run in the log beside the file.
+  std::optional<std::string> note_on_log();
 
 private:
-  struct connection;
-  std::string path_;
-  std::unique_ptr<connection> connection_;
+  struct state;
+  explicit run_file(std::unique_ptr<state> opened);
+  std::unique_ptr<state> state_;
 };
 
 } // namespace topcut

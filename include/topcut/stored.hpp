@@ -15,10 +15,12 @@ struct amendments {
   std::optional<std::string> folder{}; ///< Where its program starts.
   std::optional<double> timeout_seconds{};
   std::optional<std::size_t> retries{};
-  std::optional<double> on_failure{}; ///< Only if the run has none yet.
+  std::optional<double> on_failure{};       ///< Only if the run has none yet.
+  std::optional<double> max_cost{};         ///< It may only go up.
+  std::optional<double> deadline_seconds{}; ///< It may only go up, and counts the time that has been spent.
 };
 
-/// Continues a run, and makes no stored pull again. Of `how`, only the options that are no scenario keys
+/// Continues a run, and makes no stored pull again. Of `controls`, only the options that are no scenario keys
 /// count.
 result resume(const std::string& file, const amendments& changes = {}, const options& controls = {});
 
@@ -38,7 +40,7 @@ std::string line_to_type(const std::string& subcommand, const std::string& file)
 
 /// Something to measure: one pull, or for totals some pulls of one arm.
 struct request {
-  std::size_t id = 0; ///< Counts from 1 through the whole run.
+  std::size_t id = 0; ///< Counts up through the whole run.
   std::size_t round = 0;
   topcut::pull pull{};
   pull_count pulls = 1;
@@ -49,12 +51,13 @@ struct measurement {
   double value = 0;                  ///< For totals, their sum.
   std::optional<pull_count> pulls{}; ///< For totals, if the number made is not the one asked for.
   std::optional<double> sd{};        ///< For totals.
+  std::optional<double> cost{};      ///< For totals, that of all their pulls.
 };
 
 /// A run whose values are measured elsewhere, round by round.
 class manual_run {
 public:
-  /// Starts a run. It is kept in `asked.store`, or only in memory if that is empty.
+  /// Starts a run. It is kept in `options.store`, or only in memory if that is empty.
   manual_run(arms candidates, const options& options);
 
   /// Opens a stored run, which no other process can then change.
@@ -68,7 +71,7 @@ public:
   std::vector<request> ask() const;
 
   /// Stores all of the values or none, and returns how many were new. A value that differs from a stored one
-  /// is refused, unless `replace` is set and its round is still open.
+  /// is refused, unless `replace` is set and no value of a later round has been told.
   std::size_t tell(std::span<const measurement> values, bool replace = false);
 
   /// `ask` as CSV, with empty cells to fill in.

@@ -20,11 +20,11 @@ struct lab_desk : desk {
   std::string ask() const { return expect(0, "topcut ask run.db").out; }
 
   nlohmann::json play_to_the_end() const {
-    nlohmann::json found;
+    nlohmann::json standing;
     do
-      found = result("topcut ask run.db | ./fill >sheet.csv; topcut tell run.db sheet.csv");
-    while (found["status"] == "waiting");
-    return found;
+      standing = result("topcut ask run.db | ./fill >sheet.csv; topcut tell run.db sheet.csv");
+    while (standing["status"] == "waiting");
+    return standing;
   }
 };
 
@@ -38,9 +38,9 @@ TEST_CASE("a manual experiment of three rounds gives the result of the same valu
   CHECK_THAT(here.expect(0, "topcut tell run.db part.csv").errors, mentions("Stored 7 new"));
   CHECK_THAT(here.expect(0, "topcut tell run.db part.csv").errors, mentions("Stored 0 new"));
   CHECK_THAT(here.expect(0, "topcut tell run.db all.csv").out, mentions(" open"));
-  const auto found = here.play_to_the_end();
-  CHECK(found["rounds"] == 3);
-  CHECK(found == here.result(line + "--command './measure {arm} {seed}' --paired"));
+  const auto standing = here.play_to_the_end();
+  CHECK(standing["rounds"] == 3);
+  CHECK(standing == here.result(line + "--command './measure {arm} {seed}' --paired"));
   CHECK_THAT(here.expect(0, "topcut ask run.db").errors, mentions("has ended"));
 }
 
@@ -74,12 +74,12 @@ TEST_CASE("tell takes a sheet as a spreadsheet saved it") {
   here.expect(
       0, R"({ printf 'Day 1\r\n\r\nPull;Arm;Seed;Value;Notes\r\n'; topcut ask run.db | sed 1d | sort -r | )"
          R"(sed -E 's/(.*),(.*),(.*)(...),/\1;\2;\3 \4;\2,5;fine\r/'; } >saved.csv)");
-  const auto found = here.result("topcut tell run.db saved.csv");
-  CHECK(found["pulls"] == 10);
-  CHECK(arm_named(found, "30")["mean"] == 30.5);
+  const auto standing = here.result("topcut tell run.db saved.csv");
+  CHECK(standing["pulls"] == 10);
+  CHECK(arm_named(standing, "30")["mean"] == 30.5);
 }
 
-TEST_CASE("a stored value changes only with --replace, and only while its round is open") {
+TEST_CASE("a stored value changes only with --replace, and only until a value of the next round is told") {
   const lab_desk here;
   here.expect(0, ten_by_hand + "--top 1 --budget 60 --rounds 2 --pull manual --store run.db");
   here.write("slip.csv", "pull,value\n1,999\n");
@@ -88,7 +88,52 @@ TEST_CASE("a stored value changes only with --replace, and only while its round 
   CHECK_THAT(here.refusal("topcut tell run.db mended.csv"), mentions("stored 999") && mentions("--replace"));
   here.expect(0, "topcut tell run.db mended.csv --replace && topcut tell run.db rest.csv");
   CHECK_THAT(here.expect(0, "topcut show run.db --pulls").out, mentions(",55.5,") && !mentions(",999,"));
+  here.expect(0, "topcut ask run.db | head -2 | ./fill >next.csv; topcut tell run.db next.csv");
   CHECK_THAT(here.refusal("topcut tell run.db slip.csv --replace"), mentions("has been played"));
+}
+
+TEST_CASE("a typo in a full sheet is corrected, and the run goes on as if it had never been made") {
+  const lab_desk here;
+  const std::string rounds = GENERATE("1", "3");
+  const std::string line =
+      ten_by_hand + "--top 1 --budget 120 --pull manual --store run.db --rounds " + rounds;
+  here.expect(0, line);
+  const auto faultless = here.play_to_the_end();
+  here.expect(0, "rm run.db; " + line + "; topcut ask run.db | ./fill >right.csv");
+  CHECK(
+      here.result("sed '/^[0-9]*,10,/s/$/00/' right.csv >typo.csv; topcut tell run.db typo.csv")["answer"] ==
+      words{"10"});
+  CHECK_THAT(here.refusal("topcut tell run.db right.csv"), mentions("--replace"));
+  here.expect(0, "topcut tell run.db right.csv --replace");
+  CHECK((rounds == "1" ? here.result("topcut show run.db") : here.play_to_the_end()) == faultless);
+}
+
+TEST_CASE("a sheet that was handed out before a correction still reaches its arms") {
+  const lab_desk here;
+  here.expect(0, ten_by_hand +
+                     "--top 1 --budget 120 --rounds 3 --pull manual --store run.db; "
+                     "topcut ask run.db | ./fill >right.csv; sed '/^[0-9]*,10,/s/$/00/' right.csv >typo.csv; "
+                     "topcut tell run.db typo.csv; topcut ask run.db | ./fill >early.csv");
+  here.expect(0, "topcut tell run.db right.csv --replace; topcut tell run.db early.csv");
+  CHECK(distinct(lines_of(here.type("topcut show run.db --pulls | sed 1d | cut -d, -f1,3,4").out)) ==
+        distinct(lines_of(here.type("tail -qn+2 right.csv early.csv | cut -d, -f2-").out)));
+}
+
+TEST_CASE("a sheet may give costs, apart from any field of that name") {
+  const desk here;
+  here.write("arms.csv", "arm,cost\na,100\nb,200\n");
+  const auto [arms, heading] = GENERATE(std::pair("'[a, b]'", "cost"), std::pair("arms.csv", "pull cost"));
+  here.expect(
+      0,
+      std::string(
+          "topcut run --top 1 --goal maximize --budget 4 --rounds 1 --pull manual --store run.db --arms ") +
+          arms);
+  here.expect(0, std::string("topcut ask run.db | sed '1s/$/,") + heading + "/; 2,$s/$/1,0.5/' >sheet.csv");
+  CHECK_THAT(here.refusal("sed '3s/0.5$/-1/' sheet.csv >bad.csv; topcut tell run.db bad.csv"),
+             mentions("bad.csv:3"));
+  CHECK(here.result("topcut tell run.db sheet.csv")["cost"] == 2);
+  CHECK_THAT(here.expect(0, "topcut show run.db --pulls").out,
+             mentions("failed,cost") && mentions(",1,false,0.5"));
 }
 
 TEST_CASE("a manual run selects the m-th best, and takes a raised budget") {
@@ -97,10 +142,10 @@ TEST_CASE("a manual run selects the m-th best, and takes a raised budget") {
                  "--pull manual --store run.db");
   CHECK(here.play_to_the_end()["answer"] == words{"50"});
   CHECK(here.result("topcut resume run.db --budget 60")["status"] == "waiting");
-  const auto found = here.play_to_the_end();
-  CHECK(found["answer"] == words{"50"});
-  CHECK(found["pulls"] > 30);
-  CHECK(found["pulls"] <= 60);
+  const auto standing = here.play_to_the_end();
+  CHECK(standing["answer"] == words{"50"});
+  CHECK(standing["pulls"] > 30);
+  CHECK(standing["pulls"] <= 60);
 }
 
 TEST_CASE("a manual run finds correlated arms") {
@@ -121,11 +166,44 @@ TEST_CASE("totals compare arms within rounds, so a lead in each week is not lost
   here.write("week1.csv", "round,arm,pulls,sum\n1,A,1000,110\n1,B,1000,100\n1,C,1000,5\n1,D,1000,6\n");
   here.write("week2.csv", "round,arm,pulls,sum\n2,A,9000,270\n2,B,1000,20\n");
   CHECK(here.result("topcut tell run.db week1.csv")["status"] == "waiting");
-  const auto found = here.result("topcut tell run.db week2.csv");
-  CHECK(found["answer"] == words{"A"});
-  CHECK(found["guarantee"].is_null());
-  CHECK(arm_named(found, "A")["pulls"] == 10'000);
+  const auto standing = here.result("topcut tell run.db week2.csv");
+  CHECK(standing["answer"] == words{"A"});
+  CHECK(standing["guarantee"].is_null());
+  CHECK(arm_named(standing, "A")["pulls"] == 10'000);
   CHECK_THAT(here.expect(0, "topcut show run.db --pulls").out, mentions("2,A,9000,270,"));
+}
+
+TEST_CASE("an arm with too few pulls wins no round on luck, and blocks none") {
+  using week = std::tuple<std::string, std::string, std::string>;
+  const auto [goal, row, winner] =
+      GENERATE(week{"maximize", "1,1", "B"}, week{"maximize", "0,0", "B"}, week{"maximize", "0,", "B"},
+               week{"maximize", "40,8", "B"}, week{"maximize", "200,80", "C"}, week{"minimize", "1,0", "A"},
+               week{"minimize", "40,0", "C"});
+  CAPTURE(goal, row);
+  const desk here;
+  here.expect(
+      0, "topcut run --top 1 --budget 3000 --rounds 1 --rewards binary --arms '[A, B, C]' --manual totals "
+         "--store run.db --goal " +
+             goal);
+  here.write("week.csv", "round,arm,pulls,sum\n1,A,1500,100\n1,B,1500,160\n1,C," + row + '\n');
+  const ending end = here.expect(0, "topcut tell run.db week.csv --json");
+  CHECK(end.json()["answer"] == words{winner});
+  CHECK(arm_named(end.json(), "C")["pulls"] == std::stoi(row));
+  CHECK(arm_named(end.json(), "C")["mean"].is_null() == row.starts_with('0'));
+  CHECK_THAT(end.errors, mentions("of its 1,000 planned pulls"));
+}
+
+TEST_CASE("an arm with no pulls in a later round keeps the lead that it had") {
+  const desk here;
+  here.expect(0, "topcut run --top 1 --goal maximize --budget 6000 --rounds 2 --arms '[A, B, C, D]' --manual "
+                 "totals --store run.db");
+  here.write("week1.csv",
+             "round,arm,pulls,sum,cost\n1,A,1000,150,1\n1,B,1000,100,2\n1,C,1000,5,\n1,D,1000,6,\n");
+  here.write("week2.csv", "round,arm,pulls,sum\n2,A,0,0\n2,B,1000,400\n");
+  const auto finished = here.result("topcut tell run.db week1.csv >first; topcut tell run.db week2.csv");
+  CHECK(finished["answer"] == words{"A"});
+  CHECK(arm_named(finished, "A")["mean"] == 0.15);
+  CHECK(finished["cost"] == 3);
 }
 
 TEST_CASE("odd names go out through ask and come back through tell") {
@@ -136,10 +214,10 @@ TEST_CASE("odd names go out through ask and come back through tell") {
      "-x", "caf\u00e9\e[31m"]})yaml");
   here.expect(0, "topcut run run.yaml --store run.db --manual " + form);
   CHECK_THAT(here.expect(0, "topcut ask run.db").out, mentions(",'=1+1,"));
-  const auto found =
+  const auto standing =
       here.result("topcut ask run.db | sed 's/,,$/,1,/; s/\\([0-9]\\{3\\}\\),$/\\1,1/' >sheet.csv; "
                   "topcut tell run.db sheet.csv");
-  CHECK(found["pulls"] == 12);
+  CHECK(standing["pulls"] == 12);
 }
 
 TEST_CASE("a terminal gets no escape sequence from a name, and a pipe gets every byte") {

@@ -1,33 +1,11 @@
 #include "stats/stream.hpp"
-#include "tests/cli/desk.hpp"
+#include "tests/store/run_desk.hpp"
 
 #include <fmt/core.h>
 
 #include <csignal>
 
 namespace topcut::testing {
-namespace {
-
-const std::string coin_race = "topcut run --top 2 --goal maximize --seed 1 --jobs 2 --rewards binary "
-                              "--arms '[20, 35, 50, 65, 80]' --command './coin {arm} {seed}' ";
-
-/// The coin notes each of its pulls in `calls`, as "arm,seed".
-struct coin_desk : desk {
-  coin_desk() { script("coin", "echo $1,$2 >>calls; " + percent_coin); }
-
-  std::set<std::string> stored_pulls() const {
-    return distinct(lines_of(expect(0, "topcut show run.db --pulls | sed 1d | cut -d, -f1,3").out));
-  }
-
-  bool repeated_a_pull() const { return distinct(lines("calls")).size() < lines("calls").size(); }
-};
-
-std::size_t shared_pulls(const words& calls, const std::set<std::string>& others) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(calls, [&](const std::string& call) { return others.contains(call); }));
-}
-
-} // namespace
 
 TEST_CASE("a run that is killed at 20 seeded moments ends as the unbroken run does") {
   const coin_desk here;
@@ -86,16 +64,17 @@ TEST_CASE("a write failure stops the run, and resume finishes it") {
   const std::string line =
       "topcut run --top 1 --goal maximize --budget 10000 --seed 1 --arms '[1, 2]' --jobs 1 --server ./serve ";
   CHECK_THAT(here.failure("ulimit -f 128; " + line + "--store run.db"),
-             mentions("run.db could not be written") && mentions("topcut resume run.db"));
+             mentions("run.db could not be written") && mentions("limit on a file's size") &&
+                 mentions("topcut resume run.db"));
   CHECK(here.result("topcut resume run.db") == here.result(line + "--no-store"));
 }
 
 TEST_CASE("a finished run only prints its result") {
   const coin_desk here;
-  const auto found = here.result(coin_race + "--budget 40 --store run.db");
+  const auto finished = here.result(coin_race + "--budget 40 --store run.db");
   const std::string bytes = here.read("run.db");
-  CHECK(here.result("rm coin; topcut resume run.db") == found);
-  CHECK(here.result("topcut show run.db") == found);
+  CHECK(here.result("rm coin; topcut resume run.db") == finished);
+  CHECK(here.result("topcut show run.db") == finished);
   CHECK(here.read("run.db") == bytes);
 }
 
@@ -177,12 +156,12 @@ TEST_CASE("a newer, damaged or foreign file is refused and left byte for byte") 
   const coin_desk here;
   here.expect(0, coin_race + "--budget 10 --store run.db");
   const std::string good = here.read("run.db");
-  const auto with_byte = [&](std::size_t place, char byte) {
-    return std::string(good).replace(place, 1, 1, byte);
+  const auto with_byte = [&](std::size_t position, char byte) {
+    return std::string(good).replace(position, 1, 1, byte);
   };
   constexpr std::size_t version_byte = 63;
   const std::vector<std::pair<std::string, std::string>> faults{
-      {with_byte(version_byte, 2), "from a newer topcut"},
+      {with_byte(version_byte, 3), "from a newer topcut"},
       {with_byte(good.find("maximize"), 'w'), "damaged"},
       {good.substr(0, good.size() / 2), "damaged"},
       {"arm,value\na,1\n", "no run file"},
@@ -197,20 +176,21 @@ TEST_CASE("a newer, damaged or foreign file is refused and left byte for byte") 
   }
 }
 
-TEST_CASE("a version 1 run file is opened and finished, and keeps its pulls") {
+TEST_CASE("costs and extras are stored, come through resume, and are columns of the pulls") {
   const desk here;
-  here.write("run.db", read_file(source_path("tests/fixtures/version-1.db")));
-  const auto raw_pulls = [&] { return distinct(lines_of(here.expect(0, "topcut show run.db --pulls").out)); };
-  const auto before = raw_pulls();
-  CHECK(before.size() > 30);
-  // The file holds no seeds and no order of the items, so every release must work out these same ones.
-  CHECK(before.contains("north,85,0,974561563,1,false"));
-  CHECK(before.contains("south,32,25,1096569693,0,false"));
-  CHECK(here.result("topcut show run.db")["status"] == "interrupted");
-  const auto found = here.result("topcut resume run.db");
-  CHECK(found["status"] == "certified");
-  CHECK(found["answer"] == words{"north"});
-  CHECK(std::ranges::includes(raw_pulls(), before));
+  here.script("ask", R"sh(echo >>calls; [ $(wc -l <calls) -lt 4 ] || [ -e go ] || exit 1
+printf '{"value": %s, "cost": 0.25, "tokens": %s0, "seed": 5, "answer": "=1+1, \\"%s\\"\\nok"}\n' $1 $1 $1)sh");
+  here.failure("topcut run --top 1 --goal maximize --budget 8 --rounds 1 --arms '[1, 2]' --jobs 1 "
+               "--command './ask {arm} {seed}' --store run.db");
+  const auto finished = here.result("touch go; topcut resume run.db");
+  CHECK(finished["cost"] == 2);
+  CHECK(arm_named(finished, "2")["cost"] == 0.25);
+  CHECK(arm_named(finished, "2")["extras"]["tokens"] == 20);
+  CHECK(here.result("topcut show run.db") == finished);
+  const std::string pulls = here.expect(0, "topcut show run.db --pulls").out;
+  CHECK(lines_of(pulls).at(0) == "arm,number,seed,value,failed,cost,answer,extra seed,tokens");
+  CHECK_THAT(pulls, mentions(",2,false,0.25,\"'=1+1, \"\"2\"\"\nok\",5,20\n"));
+  CHECK(lines_of(pulls).size() == 1 + 2 * 8);
 }
 
 } // namespace topcut::testing
