@@ -1,6 +1,7 @@
 #include "api/execute_run.hpp"
 #include "api/located.hpp"
 #include "api/study_cell.hpp"
+#include "config/keys.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/limits.hpp>
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <exception>
 #include <random>
 
 namespace topcut {
@@ -16,12 +18,7 @@ namespace {
 
 /// Every combination, with the last key changing fastest.
 std::vector<key_values> combinations(const study_plan& plan) {
-  if (plan.trials < 1 || plan.trials > limits::study_trials)
-    throw error("study",
-                fmt::format("`trials` is {}. Choose from 1 to {}.", plan.trials, limits::study_trials));
-  if (plan.success && !(*plan.success > 0 && *plan.success < 1))
-    throw error("study",
-                fmt::format("`success` is {}. Choose a share between 0 and 1, such as 0.95.", *plan.success));
+  check_keys(plan);
   std::vector<key_values> all{{}};
   for (const auto& [key, values] : plan.sweep) {
     if (values.empty() || all.size() * values.size() > limits::study_cells)
@@ -73,28 +70,37 @@ public:
   study_runner(const scenario& loaded, std::function<void(const study_progress&)> on_tick)
       : loaded_(loaded), on_tick_(std::move(on_tick)),
         grid_(located(loaded, [&] { return combinations(loaded.study); })) {
-    found_.success = loaded.study.success;
-    found_.seed = loaded.options.seed.value_or(std::random_device()());
+    result_.success = loaded.study.success;
+    result_.seed = loaded.options.seed.value_or(std::random_device()());
   }
 
   study_result run() {
     for (const key_values& settings : grid_) {
       if (loaded_.options.stop.stop_requested())
         break;
-      study_cell cell = run_cell(settings.empty() ? loaded_ : vary(loaded_, settings));
-      cell.settings = settings;
-      found_.cells.push_back(std::move(cell));
+      try {
+        result_.cells.push_back(run_cell(settings.empty() ? loaded_ : vary(loaded_, settings)));
+      } catch (const error& failure) {
+        if (std::ranges::all_of(result_.cells, [](const study_cell& cell) { return cell.trials == 0; }))
+          throw;
+        std::throw_with_nested(study_error(failure.what(), conclude(true)));
+      }
+      result_.cells.back().settings = settings;
     }
     // A sweep may well have corners that cannot be run, but not only those.
-    if (!actors_ && !found_.cells.empty())
-      throw error(found_.cells.front().refused.value());
-    add_speedups(found_.cells, round_caps_, found_.success.has_value());
-    found_.interrupted = loaded_.options.stop.stop_requested();
-    found_.seconds = seconds();
-    return std::move(found_);
+    if (!actors_ && !result_.cells.empty())
+      throw error(result_.cells.front().refused.value());
+    return conclude(loaded_.options.stop.stop_requested());
   }
 
 private:
+  study_result conclude(bool interrupted) {
+    add_speedups(result_.cells, round_caps_, result_.success.has_value());
+    result_.interrupted = interrupted;
+    result_.seconds = seconds();
+    return std::move(result_);
+  }
+
   double seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
@@ -104,17 +110,17 @@ private:
     std::optional<cell_runner> runner;
     std::size_t slots = 0;
     try {
-      runner.emplace(settings, found_.seed);
+      runner.emplace(settings, result_.seed);
       slots = local_slots(runner->candidates(), loaded_.options, loaded_.study.trials);
     } catch (const error& failure) {
       return {.protocol = settings.options.protocol.name, .refused = settings.locate(failure).what()};
     }
     if (!actors_)
       actors_.emplace(nullptr, loaded_.options, slots, nullptr);
-    actors_->brief(runner->candidates());
+    actors_->set_arms(runner->candidates());
     return runner->run(*actors_, [&](std::size_t trials, double share) {
       if (on_tick_)
-        on_tick_({grid_.size(), real(found_.cells.size()) + std::min(1.0, share), trials, seconds()});
+        on_tick_({grid_.size(), real(result_.cells.size()) + std::min(1.0, share), trials, seconds()});
     });
   }
 
@@ -124,12 +130,14 @@ private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::optional<run_actors> actors_;
   std::vector<std::optional<std::size_t>> round_caps_;
-  study_result found_;
+  study_result result_;
 };
 
 } // namespace
 
 study_result study(const scenario& loaded, const std::function<void(const study_progress&)>& on_tick) {
+  if (!loaded.options.reuse.empty())
+    throw loaded.locate(error("reuse", "Each trial of a study needs pulls of its own. Remove `reuse`."));
   return study_runner(loaded, on_tick).run();
 }
 

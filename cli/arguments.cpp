@@ -38,14 +38,21 @@ void add_destinations(CLI::App& command, destinations& out) {
       ->group("Output");
 }
 
-void add_placement(CLI::App& command, placement& place) {
+void add_verbose(CLI::App& command, destinations& out) {
+  command
+      .add_flag("--verbose", out.verbose,
+                "Also print what a confidence means, the protocol, the agents and the complexity")
+      ->group("Output");
+}
+
+void add_placement(CLI::App& command, placement& where) {
   const std::string group = "Where to pull";
-  add_optional(command, "--jobs", place.jobs, "Local slots (default: the usable cores, or 1 for timings)")
+  add_optional(command, "--jobs", where.jobs, "Local slots (default: the usable cores, or 1 for timings)")
       ->group(group);
-  auto* listen = command.add_option("--listen", place.cluster.address, "Let workers join at this address");
-  auto* key = command.add_option("--key", place.cluster.key_file, "The file from `topcut keygen`");
+  auto* listen = command.add_option("--listen", where.cluster.address, "Let workers join at this address");
+  auto* key = command.add_option("--key", where.cluster.key_file, "The file from `topcut keygen`");
   auto* workers =
-      command.add_option("--workers", place.cluster.workers, "Wait for this many workers (default 1)");
+      command.add_option("--workers", where.cluster.workers, "Wait for this many workers (default 1)");
   listen->type_name("HOST:PORT")->needs(key)->group(group);
   key->type_name("FILE")->needs(listen)->group(group);
   workers->transform(whole_number)->type_name("N")->needs(listen)->group(group);
@@ -64,7 +71,7 @@ void add_scenario(CLI::App& command, scenario_arguments& given) {
     if (key.is_switch)
       option->expected(0, 1)->default_str("true");
   }
-  add_placement(command, given.place);
+  add_placement(command, given.placement);
   add_destinations(command, given.out);
 }
 
@@ -75,6 +82,7 @@ void add_run(CLI::App& command, run_arguments& given) {
       command.add_option("--store", given.store, "The run file to create (default: one in topcut-runs/)");
   command.add_flag("--no-store", given.no_store, "Keep no run file")->excludes(store->type_name("FILE"));
   add_scenario(command, given);
+  add_verbose(command, given.out);
 }
 
 void add_study(CLI::App& command, study_arguments& given) {
@@ -86,6 +94,14 @@ void add_study(CLI::App& command, study_arguments& given) {
 
 void add_amendments(CLI::App& command, amendments& changes) {
   add_optional(command, "--budget", changes.budget, "Raise the budget to this many pulls in all");
+  add_optional(command, "--max-cost", changes.max_cost, "Raise the most that the pulls may cost in all");
+  const auto set_deadline = [&changes](const std::string& text) {
+    changes.deadline_seconds = parse_duration(text);
+  };
+  command
+      .add_option_function<std::string>("--deadline", set_deadline,
+                                        "Raise the time of all sittings together, such as 2h")
+      ->type_name("TIME");
   add_optional(command, "--timeout", changes.timeout_seconds, "Change the seconds that one pull may take");
   add_optional(command, "--retries", changes.retries, "Change the further tries of a failed pull");
   add_optional(command, "--on-failure", changes.on_failure,
@@ -150,7 +166,7 @@ int dispatch(int count, const char* const* arguments) {
       study);
   CLI::App& resume = add_stored("resume", "Continue a stored run", resume_command);
   add_amendments(resume, stored.changes);
-  add_placement(resume, stored.place);
+  add_placement(resume, stored.placement);
   CLI::App& show = add_stored("show", "Print the standing or the result of a stored run", show_command);
   show.add_flag("--pulls", stored.pulls, "Print every stored pull as CSV");
   add_stored("ask", "Print the pulls that a manual run needs, as CSV", ask_command);
@@ -158,9 +174,11 @@ int dispatch(int count, const char* const* arguments) {
   tell.add_option("results", stored.sheet, "The CSV from `ask`, filled in wholly or in part")
       ->type_name("FILE")
       ->required();
-  tell.add_flag("--replace", stored.replace, "Correct stored values of the open round");
-  for (CLI::App* command : {&resume, &show, &tell})
+  tell.add_flag("--replace", stored.replace, "Correct stored values, until one of a later round is told");
+  for (CLI::App* command : {&resume, &show, &tell}) {
     add_destinations(*command, stored.out);
+    add_verbose(*command, stored.out);
+  }
   show.get_option("--pulls")->excludes("--json", "--csv", "--html");
   add("keygen", "Write a key file for a cluster", [&] { return keygen_command(worker.key_file); })
       .add_option("file", worker.key_file, "The file to create")

@@ -21,11 +21,14 @@ struct placement {
 struct scenario_arguments {
   std::string file;
   key_values flags;
-  placement place;
+  cli::placement placement;
   destinations out;
 
-  /// The files that the command reads.
-  std::vector<std::string> inputs(const scenario& loaded) const;
+  /// Reads the scenario, says what was read of its tables, and applies the placement.
+  scenario load() const;
+
+  /// Where its result goes. Throws `error` if that would overwrite a file that the command uses.
+  destinations destinations_for(const scenario& loaded) const;
 };
 
 struct run_arguments : scenario_arguments {
@@ -42,11 +45,11 @@ struct study_arguments : scenario_arguments {
 struct stored_arguments {
   std::string file;
   destinations out;
-  placement place;      ///< resume
-  amendments changes;   ///< resume
-  bool pulls = false;   ///< show
-  std::string sheet;    ///< tell
-  bool replace = false; ///< tell
+  cli::placement placement; ///< resume
+  amendments changes;       ///< resume
+  bool pulls = false;       ///< show
+  std::string sheet;        ///< tell
+  bool replace = false;     ///< tell
 };
 
 int run_command(const run_arguments& given);
@@ -63,6 +66,6 @@ int watch(options& controls, const std::string& file, const destinations& out,
           const std::function<result()>& play);
 
 /// Says what to type next for a stored run that is not at its end.
-void advise(const result& found, const std::string& file);
+void advise(const result& ending, const std::string& file);
 
 } // namespace topcut::cli

@@ -12,6 +12,7 @@
 #include <iostream>
 #include <sstream>
 
+#include <poll.h>
 #include <unistd.h>
 
 namespace topcut::cli {
@@ -33,23 +34,34 @@ void check_destination(const std::string& path, const std::vector<std::string>& 
           fmt::format("{} would be overwritten, but this command also uses it. Choose another name.", path));
 }
 
+/// Says what went wrong, if anything did.
 template <class Result>
-void deliver_to(const destinations& out, const Result& found) {
+std::string write_file(const std::string& path, const Result& result,
+                       void (*write)(std::ostream&, const Result&)) {
+  if (path.empty())
+    return "";
+  std::ofstream file(path, std::ios::binary);
+  write(file, result);
+  file.close();
+  return file ? ""
+              : fmt::format("{} could not be written: {}. ", path, std::generic_category().message(errno));
+}
+
+/// The files come first, as a reader of standard output may hold the rest up for good.
+template <class Result>
+void deliver_to(const destinations& out, const Result& result, const std::function<void()>& print) {
   show_progress("");
-  out.json ? write_json(std::cout, found) : write_table(std::cout, found);
-  flush_output();
-  const auto write_file = [&](const std::string& path, void (*write)(std::ostream&, const Result&)) {
-    if (path.empty())
-      return;
-    std::ofstream file(path, std::ios::binary);
-    write(file, found);
-    file.close();
-    if (!file)
-      throw run_error(
-          fmt::format("{} could not be written: {}.", path, std::generic_category().message(errno)));
-  };
-  write_file(out.csv, write_csv);
-  write_file(out.html, write_html);
+  std::string failures = write_file(out.csv, result, write_csv);
+  failures += write_file(out.html, result, write_html);
+  print();
+  if (!failures.empty())
+    throw run_error(failures.substr(0, failures.size() - 1));
+}
+
+/// As after `| head`.
+bool reader_has_left() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP)) != 0;
 }
 
 } // namespace
@@ -63,18 +75,27 @@ void destinations::check(const std::vector<std::string>& inputs) const {
   }
 }
 
-void destinations::deliver(const result& found) const {
-  for (const std::string& note : found.notes)
-    say_once(note);
-  deliver_to(*this, found);
+void destinations::deliver(result result) const {
+  if (result.source_file.empty() && !html.empty())
+    result.source_file = fs::path(subject).filename();
+  deliver_to(*this, result, [&] {
+    for (const std::string& note : result.notes)
+      say_once(note);
+    json ? write_json(std::cout, result)
+         : write_table(std::cout, result, verbose ? verbosity::verbose : verbosity::normal);
+    flush_output();
+  });
 }
 
-void destinations::deliver(const study_result& found) const {
-  deliver_to(*this, found);
+void destinations::deliver(const study_result& study) const {
+  deliver_to(*this, study, [&] {
+    json ? write_json(std::cout, study) : write_table(std::cout, study);
+    flush_output();
+  });
 }
 
-int exit_code(const result& found) {
-  return found.fell_short() ? exit_fell_short : exit_done;
+int exit_code(const result& ending) {
+  return ending.fell_short() ? exit_fell_short : exit_done;
 }
 
 void print_csv(const std::function<void(std::ostream&)>& write) {
@@ -89,7 +110,7 @@ void print_csv(const std::function<void(std::ostream&)>& write) {
 }
 
 void flush_output() {
-  if (!std::cout.flush())
+  if (!std::cout.flush() && !reader_has_left())
     throw run_error("The result could not be written to standard output.");
 }
 

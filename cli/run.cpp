@@ -33,19 +33,17 @@ int dry_run_command(scenario loaded, bool json) {
 } // namespace
 
 int run_command(const run_arguments& given) {
-  scenario loaded = load_scenario(given.file, given.flags);
+  scenario loaded = given.load();
   options& controls = loaded.options;
-  given.place.apply(controls);
-  const bool paid = std::holds_alternative<program_source>(loaded.arms.source) ||
-                    std::holds_alternative<manual_source>(loaded.arms.source);
-  controls.store = given.store.empty() && paid && !given.no_store ? fresh_run_file(given.file) : given.store;
-  given.out.check(given.inputs(loaded));
+  const bool needs_name = given.store.empty() && !given.no_store && is_paid(loaded.arms.source);
+  controls.store = needs_name ? fresh_run_file(given.file) : given.store;
+  const destinations out = given.destinations_for(loaded);
   if (given.dry_run)
     return dry_run_command(std::move(loaded), given.out.json);
   const std::string file = controls.store;
   const bool had_folder = access(runs_folder, F_OK) == 0;
   try {
-    return watch(controls, file, given.out, [&] { return run(std::move(loaded)); });
+    return watch(controls, file, out, [&] { return run(std::move(loaded)); });
   } catch (const error&) {
     if (!had_folder)
       rmdir(runs_folder); // It stays if the run has left a file in it.

@@ -8,9 +8,9 @@
 namespace topcut::cli {
 
 int resume_command(const stored_arguments& given) {
-  given.out.check({given.file, given.place.cluster.key_file});
+  given.out.check({given.file, given.placement.cluster.key_file});
   options controls;
-  given.place.apply(controls);
+  given.placement.apply(controls);
   return watch(controls, given.file, given.out, [&] { return resume(given.file, given.changes, controls); });
 }
 
@@ -20,10 +20,10 @@ int show_command(const stored_arguments& given) {
     print_csv([&](std::ostream& out) { write_pulls(out, given.file); });
     return exit_done;
   }
-  const result found = show(given.file);
-  given.out.deliver(found);
-  if (found.status == status::waiting)
-    advise(found, given.file);
+  const result standing = show(given.file);
+  given.out.deliver(standing);
+  if (standing.status == status::waiting)
+    advise(standing, given.file);
   return exit_done;
 }
 
@@ -41,15 +41,17 @@ int tell_command(const stored_arguments& given) {
   manual_run run(given.file);
   const std::size_t rounds_before = run.standing().rounds;
   const std::size_t stored = run.tell_file(given.sheet, given.replace);
-  const result found = run.standing();
+  const result standing = run.standing();
   say(fmt::format("Stored {} new value{}.", with_commas(stored), stored == 1 ? "" : "s"));
-  given.out.deliver(found);
-  if (found.status == status::waiting && found.rounds == rounds_before)
-    say(fmt::format("Round {} still needs {} more. `{}` lists them.", found.rounds + 1,
+  given.out.deliver(standing);
+  if (standing.status == status::waiting && given.replace && stored > 0)
+    say("A correction can change what the open round needs, so take a new sheet.");
+  if (standing.status == status::waiting && standing.rounds == rounds_before)
+    say(fmt::format("Round {} still needs {} more. `{}` lists them.", standing.rounds + 1,
                     with_commas(run.ask().size()), line_to_type("ask", given.file)));
   else
-    advise(found, given.file);
-  return exit_code(found);
+    advise(standing, given.file);
+  return exit_code(standing);
 }
 
 } // namespace topcut::cli

@@ -18,15 +18,19 @@ void show_bar(const study_progress& now) {
 } // namespace
 
 int study_command(const study_arguments& given) {
-  scenario loaded = load_scenario(given.file, given.flags);
-  given.place.apply(loaded.options);
-  given.out.check(given.inputs(loaded));
+  scenario loaded = given.load();
+  const destinations out = given.destinations_for(loaded);
   loaded.study.trials = given.trials.value_or(loaded.study.trials);
   if (given.success)
     loaded.study.success = given.success;
-  const study_result found = study(loaded, show_bar);
-  given.out.deliver(found);
-  return found.interrupted ? exit_interrupted : exit_done;
+  try {
+    const study_result cells = study(loaded, show_bar);
+    out.deliver(cells);
+    return cells.interrupted ? exit_interrupted : exit_done;
+  } catch (const study_error& failure) {
+    out.deliver(failure.finished());
+    throw;
+  }
 }
 
 } // namespace topcut::cli

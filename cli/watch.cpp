@@ -14,9 +14,16 @@ constexpr double patience_seconds = 20;
 
 std::string progress_line(const progress& now) {
   const auto rate = static_cast<double>(now.pulls) / now.seconds;
-  return fmt::format("round {}, {} arms open, {} pulls, {} a second", now.rounds + 1, with_commas(now.open),
-                     with_commas(now.pulls),
-                     rate < 100 ? fmt::format("{:.2g}", rate) : with_commas(static_cast<pull_count>(rate)));
+  std::string line = fmt::format("round {}, {} arms open, {} pulls", now.rounds + 1, with_commas(now.open),
+                                 with_commas(now.pulls));
+  if (now.cost || now.max_cost)
+    line += fmt::format(", cost {:.6g}", now.cost.value_or(0));
+  if (now.max_cost)
+    line += fmt::format(" of {:.6g}", *now.max_cost);
+  if (now.deadline_seconds)
+    line += fmt::format(", {:.0f} of {:.0f} s", now.seconds, *now.deadline_seconds);
+  return line + fmt::format(", {} pulls a second", rate < 100 ? fmt::format("{:.2g}", rate)
+                                                              : with_commas(static_cast<pull_count>(rate)));
 }
 
 } // namespace
@@ -29,22 +36,34 @@ void placement::apply(options& controls) const {
   controls.on_notice = say;
 }
 
-std::vector<std::string> scenario_arguments::inputs(const scenario& loaded) const {
-  auto files = loaded.files;
-  files.insert(files.end(), {loaded.options.store, place.cluster.key_file});
-  return files;
+scenario scenario_arguments::load() const {
+  scenario loaded = load_scenario(file, flags);
+  for (const std::string& sentence : loaded.tables_read)
+    say(sentence);
+  placement.apply(loaded.options);
+  return loaded;
 }
 
-void advise(const result& found, const std::string& file) {
-  if (found.status == status::waiting)
+destinations scenario_arguments::destinations_for(const scenario& loaded) const {
+  auto inputs = loaded.files;
+  inputs.insert(inputs.end(), {loaded.options.store, placement.cluster.key_file});
+  inputs.insert(inputs.end(), loaded.options.reuse.begin(), loaded.options.reuse.end());
+  out.check(inputs);
+  destinations checked = out;
+  checked.subject = is_paid(loaded.arms.source) || loaded.files.empty() ? file : loaded.files.back();
+  return checked;
+}
+
+void advise(const result& ending, const std::string& file) {
+  if (ending.status == status::waiting)
     say(fmt::format("Round {} is open. To play it:\n"
                     "  {} > plan.csv\n"
                     "  (measure in that order, and fill in the empty columns)\n"
                     "  {} plan.csv",
-                    found.rounds + 1, line_to_type("ask", file), line_to_type("tell", file)));
-  else if (found.status == status::interrupted)
+                    ending.rounds + 1, line_to_type("ask", file), line_to_type("tell", file)));
+  else if (ending.status == status::interrupted)
     say("To go on: " + line_to_type("resume", file));
-  else if (found.fell_short() && !found.intervals_approximate) // With no model, more pulls prove no more.
+  else if (ending.fell_short() && !ending.intervals_approximate) // With no model, more pulls prove no more.
     say(fmt::format("To go on with more pulls: {} --budget N", line_to_type("resume", file)));
 }
 
@@ -59,19 +78,19 @@ int watch(options& controls, const std::string& file, const destinations& out,
     for (const std::string& note : now.notes)
       say_once(note);
   };
-  result found;
+  result ending;
   try {
-    found = play();
+    ending = play();
   } catch (const run_error& failure) {
     if (file.empty() || !std::filesystem::exists(file))
       throw;
-    throw run_error(fmt::format("{}\nThe finished pulls are stored. To go on: {}", failure.what(),
-                                line_to_type("resume", file)));
+    throw run_error(
+        fmt::format("{}\nTo go on from the stored pulls: {}", failure.what(), line_to_type("resume", file)));
   }
-  out.deliver(found);
+  out.deliver(ending);
   if (!file.empty())
-    advise(found, file);
-  return found.status == status::interrupted ? exit_interrupted : exit_code(found);
+    advise(ending, file);
+  return ending.status == status::interrupted ? exit_interrupted : exit_code(ending);
 }
 
 } // namespace topcut::cli
