@@ -13,6 +13,7 @@
 #include "protocols/fixed_time/sar.hpp"
 #include "protocols/fixed_time/simple.hpp"
 #include "protocols/fixed_time/uniform.hpp"
+#include "protocols/paired/item_race.hpp"
 #include "protocols/paired/paired_focus.hpp"
 #include "protocols/paired/paired_race.hpp"
 #include "protocols/selection/two_step.hpp"
@@ -26,6 +27,7 @@ catalogue::catalogue() {
   add(adaptive_race_info());
   add(race_info());
   add(focus_info());
+  add(item_race_info());
   add(paired_race_info());
   add(paired_focus_info());
   add(correlated_race_info());
