@@ -26,6 +26,7 @@ public:
   ~csv_cutter() { csv_free(&parser_); }
 
   table_cells cut(std::string_view text, std::size_t enough_rows) {
+    cells_.text.reserve(enough_rows == SIZE_MAX ? text.size() : 0);
     while (!text.empty() && cells_.fault.empty() && cells_.rows.size() < enough_rows) {
       // libcsv tells whether a cell is quoted only between blocks, so each quote ends one.
       const std::string_view block = text.substr(0, block_bytes);

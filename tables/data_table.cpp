@@ -23,13 +23,14 @@ bool looks_like_unit(std::string_view cell, std::size_t /*position*/) {
          (cell.starts_with('[') && cell.ends_with(']'));
 }
 
-/// Such as 1.250,5.
+/// A number with a decimal comma and a mark between its thousands, such as 1.250,5 or 1 250,5.
 bool has_both_marks(std::string_view cell) {
+  constexpr std::string_view marks = ".' \u00a0\u202f";
   const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos || comma < 5 || cell[comma - 4] != '.')
+  if (comma == std::string_view::npos || comma < 5 || marks.find(cell[comma - 4]) == std::string_view::npos)
     return false;
   std::string digits(cell);
-  std::erase(digits, '.');
+  std::erase_if(digits, [&](char each) { return marks.find(each) != std::string_view::npos; });
   return comma_as_point(digits).has_value();
 }
 

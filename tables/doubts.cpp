@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 namespace topcut {
@@ -86,21 +87,20 @@ struct column_judge {
   bool one_scale;
   std::size_t sorted = static_cast<std::size_t>(std::ranges::count(shapes, true, &column_shape::sorted));
   bool all_whole = std::ranges::all_of(shapes, &column_shape::whole);
+  const column_shape* highest = std::to_address(std::ranges::max_element(shapes, {}, &column_shape::most));
+  const column_shape* lowest = std::to_address(std::ranges::min_element(shapes, {}, &column_shape::least));
 
   /// How many times larger or smaller it is than all others, if it lies wholly outside their range.
   std::optional<double> distance(const column_shape& shape) const {
-    double least = infinity;
-    double most = -infinity;
-    // This ends early for all but a few columns, so a table with very many takes no quadratic time.
-    for (auto other = shapes.begin(); other != shapes.end() && (shape.least > most || shape.most < least);
-         ++other)
-      if (other->column != shape.column) {
-        least = std::min(least, other->least);
-        most = std::max(most, other->most);
-      }
-    if (!one_scale || shapes.size() < 3 || (shape.least <= most && shape.most >= least))
+    if (!one_scale || shapes.size() < 3 || (&shape != highest && &shape != lowest))
       return std::nullopt;
-    return shape.least > most ? shape.least / std::max(most, 0.1) : least / std::max(shape.most, 1.0);
+    column_shape others;
+    for (const column_shape& other : shapes)
+      if (&other != &shape)
+        others = {.least = std::min(others.least, other.least), .most = std::max(others.most, other.most)};
+    if (shape.least > others.most)
+      return shape.least / std::max(others.most, 0.1);
+    return shape.most < others.least ? std::optional(others.least / std::max(shape.most, 1.0)) : std::nullopt;
   }
 
   /// Why it may be no arm, or null.
@@ -147,8 +147,8 @@ void refuse_summary_row(const data_table& table, bool (*calls_a_summary)(std::st
                  "This last row seems to sum up the others. Remove it, or move it up if it is data.");
 }
 
-void refuse_doubtful_arms(const data_table& table, const std::vector<std::string>& names,
-                          const std::vector<std::size_t>& rows, const table_columns& columns) {
+void refuse_alike_arms(const data_table& table, const std::vector<std::string>& names,
+                       const table_columns& columns) {
   const auto likeness = [&](const std::string& name) {
     return columns.keeps(name) ? '\0' + name : folded(trimmed(name));
   };
@@ -158,24 +158,30 @@ void refuse_doubtful_arms(const data_table& table, const std::vector<std::string
         "one way. If they are two, add {}.",
         table.file(), quoted_excerpt(names[pair->first]), quoted_excerpt(names[pair->second]),
         columns.yaml("keep", {names[pair->first], names[pair->second]})));
-  // A benchmark follows the runs of sort with one row each for sort_mean, sort_cv and so on.
-  for (std::size_t first = 0, end = 1; first < names.size(); first = end++) {
-    const std::string stem = names[first].substr(0, names[first].find_last_of("_-/. "));
+}
+
+void refuse_summary_arms(const data_table& table, const std::vector<std::string>& names,
+                         const std::vector<std::size_t>& rows, const table_columns& columns) {
+  const auto stem_of = [&](std::size_t arm) {
+    return names[arm].substr(0, names[arm].find_last_of("_-/. "));
+  };
+  for (std::size_t first = 0; first < names.size();) {
+    const std::string stem = stem_of(first);
     std::vector<std::string> endings;
-    for (end = first; end < names.size() && rows[end] == 1 &&
-                      names[end].substr(0, names[end].find_last_of("_-/. ")) == stem && names[end] != stem;
-         ++end)
-      endings.push_back('*' + names[end].substr(stem.size()));
-    end = std::max(end, first + 1);
-    const bool follows_runs = first > 0 && names[first - 1] == stem && rows[first - 1] > 1;
-    if (!columns.keeps(names[first]) && endings.size() >= (follows_runs ? 2 : 4) &&
-        (follows_runs || is_summary(endings[0].substr(2))))
-      throw error(fmt::format(
-          "{}: The rows from {} to {} could be arms, or could sum up {}. If they are no arms, add {}. If "
-          "they are, add {}.",
-          table.file(), quoted_excerpt(names[first]), quoted_excerpt(names[end - 1]), quoted_excerpt(stem),
-          columns.yaml("ignore", follows_runs ? endings : std::vector(endings.begin() + 1, endings.end())),
-          columns.yaml("keep", {names[first]})));
+    for (std::size_t arm = first;
+         arm < names.size() && rows[arm] == 1 && stem_of(arm) == stem && names[arm] != stem; ++arm)
+      endings.push_back('*' + names[arm].substr(stem.size()));
+    const bool follow_runs =
+        endings.size() > 1 && first > 0 && names[first - 1] == stem && rows[first - 1] > 1;
+    const bool follow_mean = endings.size() > 3 && is_summary(endings.front().substr(2));
+    if ((follow_runs || follow_mean) && !columns.keeps(names[first]))
+      throw error(
+          fmt::format("{}: The row {} and the next could be arms, or could sum up {}. If they are no arms, "
+                      "add {}. If they are, add {}.",
+                      table.file(), quoted_excerpt(names[first]), quoted_excerpt(stem),
+                      columns.yaml("ignore", {endings.begin() + (follow_runs ? 0 : 1), endings.end()}),
+                      columns.yaml("keep", {names[first]})));
+    first += std::max<std::size_t>(endings.size(), 1);
   }
 }
 

@@ -15,9 +15,13 @@ bool is_gap(std::string_view cell);
 /// Refuses a last row whose first cell `calls_a_summary`.
 void refuse_summary_row(const data_table& table, bool (*calls_a_summary)(std::string_view));
 
-/// Refuses arms of a long table that are spelled almost alike, or that sum up another. `rows` counts theirs.
-void refuse_doubtful_arms(const data_table& table, const std::vector<std::string>& names,
-                          const std::vector<std::size_t>& rows, const table_columns& columns);
+/// Refuses two arms of a long table that are spelled almost alike.
+void refuse_alike_arms(const data_table& table, const std::vector<std::string>& names,
+                       const table_columns& columns);
+
+/// Refuses arms such as the sort_mean and sort_cv with which a benchmark ends. `rows` counts each arm's.
+void refuse_summary_arms(const data_table& table, const std::vector<std::string>& names,
+                         const std::vector<std::size_t>& rows, const table_columns& columns);
 
 /// Removes the `candidates` of a wide table that are plainly no arms, and refuses those that are doubtful.
 /// Their sizes count only if they have `one_scale`. Returns a sentence on any that stays but stands apart.

@@ -1,11 +1,13 @@
 #include "tables/input.hpp"
 
+#include "text/reading.hpp"
 #include "text/unicode.hpp"
 
 #include <topcut/error.hpp>
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -41,11 +43,13 @@ std::string decode(std::string& bytes, const std::string& name) {
     throw error(
         name +
         ": This is a spreadsheet (.xlsx, .xls or .ods) or a zip archive. Save its sheet as \"CSV UTF-8\".");
-  std::string encoding = utf8_length(bytes) < bytes.size() ? convert_to_utf8(bytes) : "";
-  // Bytes that are no text give a NUL or U+FFFD in any encoding, or have none.
-  if (utf8_length(bytes) < bytes.size() || (!encoding.empty() && bytes.find("\uFFFD") != std::string::npos))
-    throw error(name +
-                ": This is no text: it is compressed, binary or damaged. Save it as CSV or JSON in UTF-8.");
+  const bool is_utf8 = utf8_length(bytes) == bytes.size();
+  std::string encoding = is_utf8 ? "" : convert_to_utf8(bytes);
+  if (const std::size_t valid = is_utf8 ? bytes.size() : std::min(utf8_length(bytes), bytes.find("\uFFFD"));
+      valid < bytes.size())
+    throw error(fmt::format("{}:{}: This holds a NUL or another byte that is no text, so the file may be "
+                            "compressed, binary or damaged. Save it as CSV or JSON in UTF-8.",
+                            name, 1 + line_breaks(std::string_view(bytes).substr(0, valid))));
   bytes.erase(0, bytes.starts_with("\uFEFF") ? 3 : 0);
   return encoding;
 }

@@ -15,16 +15,21 @@ namespace topcut {
 class name_index {
 public:
   std::size_t add(std::string_view name) {
-    return numbers_.try_emplace(composed(name), numbers_.size()).first->second;
+    const auto known = find(name);
+    return known ? *known : numbers_.emplace(composed(name), numbers_.size()).first->second;
   }
 
   std::optional<std::size_t> find(std::string_view name) const {
-    const auto entry = numbers_.find(composed(name));
+    const auto entry = is_ascii(name) ? numbers_.find(name) : numbers_.find(composed(name));
     return entry == numbers_.end() ? std::nullopt : std::optional(entry->second);
   }
 
 private:
-  boost::unordered_flat_map<std::string, std::size_t, std::hash<std::string>> numbers_;
+  struct text_hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  boost::unordered_flat_map<std::string, std::size_t, text_hash, std::equal_to<>> numbers_;
 };
 
 /// The first two of `names` that have the same `form`.

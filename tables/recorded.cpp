@@ -75,17 +75,18 @@ double value_or_gap(const data_table& table, std::size_t row, std::size_t column
   const std::string missing = offer.find(table, "arm") ? "value" : "arm";
   const std::string name = offer.roles.contains(missing) ? offer.roles[missing] : missing;
   std::erase_if(offer.roles, [&](const auto& role) { return !table.find(role.second); });
-  std::vector<std::size_t> texts;
-  std::vector<std::size_t> numbers;
-  for (std::size_t column = 0; column < table.header().size(); ++column)
-    if (column != offer.find(table, "arm") && column != offer.find(table, "item") &&
-        !table.header()[column].empty())
-      (table.number_if_any(0, column) ? numbers : texts).push_back(column);
-  for (std::size_t next = 0; const char* role : {"arm", "item"})
-    if (!offer.find(table, role) && next < texts.size())
-      offer.roles[role] = table.header()[texts[next++]];
-  if (!offer.find(table, "value") && !numbers.empty())
-    offer.roles["value"] = table.header()[numbers.back()];
+  const auto [arm, item, value] =
+      std::tuple(offer.find(table, "arm"), offer.find(table, "item"), offer.find(table, "value"));
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& heading = table.header()[column];
+    if (column == arm || column == item || column == value || heading.empty() || offer.ignores(heading))
+      continue;
+    if (!value && table.number_if_any(0, column))
+      offer.roles["value"] = heading;
+    else if ((arm || !offer.roles.try_emplace("arm", heading).second) && !item &&
+             !table.number_if_any(0, column))
+      offer.roles.try_emplace("item", heading);
+  }
   offer.roles.try_emplace(missing, "NAME");
   throw error(fmt::format("{}: There is no column `{}` in the header {}. Say which is which, as in {}. If "
                           "each column is an arm, set `layout: wide`.",
@@ -114,12 +115,14 @@ std::vector<std::uint32_t> arms_of_rows(const data_table& table, std::size_t col
     return columns.ignores(name) && !table.find(name) ? "" : name;
   };
   auto arms = match_names(table, table.rows(), name_at, list, "arm");
+  if (listed)
+    return arms;
   std::vector<std::size_t> rows(list->rows.size());
   for (const std::uint32_t arm : arms)
     if (arm != unlisted)
       ++rows[arm];
-  if (!listed)
-    refuse_doubtful_arms(table, list->rows.names, rows, columns);
+  refuse_alike_arms(table, list->rows.names, columns);
+  refuse_summary_arms(table, list->rows.names, rows, columns);
   return arms;
 }
 

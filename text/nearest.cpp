@@ -24,15 +24,11 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 } // namespace
 
-const std::string& nearest(std::string_view word, std::span<const std::string> known) {
-  return *std::ranges::min_element(
-      known, {}, [&](const std::string& each) { return edit_distance(word.substr(0, 100), each); });
-}
-
 std::string suggestion(std::string_view word, std::span<const std::string> known) {
-  const std::string& best = nearest(word, known);
+  const auto distance = [&](const std::string& each) { return edit_distance(word.substr(0, 100), each); };
+  const std::string& best = *std::ranges::min_element(known, {}, distance);
   // This allows one wrong or swapped letter in a word of four or five, and two in a word of eight.
-  const bool close = 4 * edit_distance(word.substr(0, 100), best) <= word.size() + best.size();
+  const bool close = 4 * distance(best) <= word.size() + best.size();
   return close ? " Did you mean `" + best + "`?" : "";
 }
 

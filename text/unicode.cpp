@@ -6,8 +6,9 @@
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
-#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 
 namespace topcut {
 namespace {
@@ -22,6 +23,11 @@ std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UE
 
 } // namespace
 
+bool is_ascii(std::string_view text) {
+  // With no early exit, this is done many bytes at a time.
+  return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
+}
+
 character first_character(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t length = 0;
@@ -31,12 +37,18 @@ character first_character(std::string_view text) {
 }
 
 std::size_t utf8_length(std::string_view bytes) {
+  bytes = bytes.substr(0, bytes.find('\0'));
+  constexpr std::size_t block_bytes = 64;
   std::size_t length = 0;
   while (length < bytes.size()) {
-    const character next = first_character(bytes.substr(length));
-    if (!next.valid || next.code == 0)
-      break;
-    length += next.bytes;
+    const std::string_view block = bytes.substr(length, block_bytes);
+    const std::size_t end = length + block.size();
+    for (length = is_ascii(block) ? end : length; length < end;) {
+      const character next = first_character(bytes.substr(length));
+      if (!next.valid)
+        return length;
+      length += next.bytes;
+    }
   }
   return length;
 }
@@ -55,8 +67,7 @@ std::size_t character_width(char32_t code) {
 }
 
 std::string composed(std::string_view text) {
-  const bool ascii = std::ranges::all_of(text, [](unsigned char each) { return each < 0x80; });
-  return ascii ? std::string(text) : normalized(text, icu::Normalizer2::getNFCInstance);
+  return normalized(text, icu::Normalizer2::getNFCInstance);
 }
 
 std::string folded(std::string_view text) {

@@ -13,6 +13,8 @@ struct character {
   bool valid = true; ///< Otherwise `code` is a byte that starts no UTF-8 character.
 };
 
+bool is_ascii(std::string_view text);
+
 /// `text` must not be empty.
 character first_character(std::string_view text);
 

@@ -155,6 +155,12 @@ TEST_CASE("csv: a field's comma becomes a point only unquoted and between semico
                     mentions("t.csv:3") && mentions("thousands"));
 }
 
+TEST_CASE("csv: a field with a space between its thousands does not make its column a list") {
+  const auto table = csv_of("arm;x\na;1,5\nb;1\u00a0250,5\n");
+  CHECK(table.field(0, 1) == "1.5");
+  CHECK_THROWS_WITH(table.field(1, 1), mentions("t.csv:3") && mentions("thousands"));
+}
+
 TEST_CASE("csv: Excel's encodings are read") {
   const auto western = csv_of("arm;value\r\nCaf\xE9 \x80;1,5\r\nb;2\r\n");
   CHECK(western.name(0, 0) == "Café €");
@@ -189,7 +195,7 @@ TEST_CASE("csv: a fault is refused with its place") {
        {"arm,value\r\n\r\n\"a\r\nb\",0,5\r\n", "t.csv:3: Column 3"},
        {"arm,value\r\n\"a\r\nb\",1\rc,0,5\r\n", "t.csv:4: Column 3"},
        {"PK\x03\x04\x14", "t.csv: This is a spreadsheet (.xlsx"},
-       {std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03\xff", 11), "t.csv: This is no text"},
+       {std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03\xff", 11), "t.csv:1: This holds a NUL"},
        {"## Two rows, no more\nmethod ants\nas   10\nmmas 25\n",
         "t.csv:2: The columns seem to be parted by spaces"},
        {"\n,,\n", "t.csv: There is no table"}}));
