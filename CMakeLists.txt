@@ -60,3 +60,7 @@ if(TOPCUT_INSTALL)
     include(cmake/package.cmake)
   endif()
 endif()
+
+if(SKBUILD)
+  add_subdirectory(python)
+endif()

@@ -44,8 +44,6 @@ std::string text_of(const setting& value) {
 }
 
 cell_type type_of(const setting& value) {
-  if (is_literal(value) && !value.text.empty() && value.text != json_of(value))
-    return cell_type::untyped;
   return !value.is_text() || is_literal(value) ? cell_type::json
          : value.quoted                        ? cell_type::text
                                                : cell_type::untyped;
