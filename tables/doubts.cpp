@@ -59,7 +59,8 @@ column_shape shape_of(const data_table& table, std::size_t column) {
 bool is_plainly_no_arm(const data_table& table, const column_shape& shape, const table_columns& columns) {
   const std::string& name = table.header()[shape.column];
   const std::string_view cell = table.cell(0, shape.column);
-  const auto first = std::ranges::find_if(cell, [](unsigned char each) { return std::isalnum(each) != 0; });
+  const auto* const first =
+      std::ranges::find_if(cell, [](unsigned char each) { return std::isalnum(each) != 0; });
   if (shape.numbers == 0 && !is_label(name) && first != cell.end() && *first <= '9')
     table.refuse(0, shape.column,
                  fmt::format("Write a plain number such as 1250.5. If the column is no arm, add {}.",

@@ -25,7 +25,7 @@ std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UE
 
 bool is_ascii(std::string_view text) {
   // With no early exit, this is done many bytes at a time.
-  return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
+  return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<>()) & 0x80) == 0;
 }
 
 character first_character(std::string_view text) {
