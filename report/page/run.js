@@ -5,7 +5,7 @@ function intervalRow(arm, row, arms) {
   const [value, low, high] = arm.texts;
   const known = arm.low !== null || arm.high !== null;
   return {
-    name: `${count(arm.rank)}. ${arm.name}${arm.close ? "\u00a0≈" : ""}`, text: value, value: scaled(arm.value),
+    name: `${count(arm.rank)}.\u00a0${arm.name}${arm.close ? "\u00a0≈" : ""}`, text: value, value: scaled(arm.value),
     chosen: arm.chosen, cut: row > 0 && arm.chosen !== arms[row - 1].chosen,
     low: known ? scaled(arm.low ?? -Infinity) : NaN,
     high: known ? scaled(arm.high ?? Infinity) : NaN,

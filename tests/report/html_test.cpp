@@ -73,7 +73,7 @@ constexpr const char* dark_phone_checks = R"(
     if (media) media.mediaText = media.mediaText === "print" ? "all" : "not all";
   console.assert(brightness(rival) < 50, "The names would not show on paper.");
   console.assert(getComputedStyle(all("#listing .chosen")[0]).webkitPrintColorAdjust === "exact", "The highlight is not printed.");
-  console.assert(getComputedStyle(all(".scroll")[0]).overflowY === "visible", "The headings would not repeat.");
+  console.assert(getComputedStyle(all(".scroll")[0]).overflowY === "visible" && getComputedStyle(all("th button")[0]).display === "contents", "The headings would not repeat.");
 )";
 
 constexpr const char* heat_map_checks = R"(
