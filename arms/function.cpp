@@ -57,7 +57,7 @@ private:
 void check_function_given(const function_source& values) {
   if (!values.function)
     throw error("pull", "Nothing here can make the pulls. Give a `command`, a `server` or another `pull`, or "
-                        "from C++ the function that makes them.");
+                        "from C++ or Python the function that makes them.");
 }
 
 } // namespace

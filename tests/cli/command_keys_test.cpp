@@ -22,6 +22,18 @@ TEST_CASE("setup runs once for each arm, before any slot pulls it, and may build
   CHECK(here.lines("builds").size() == 2);
 }
 
+TEST_CASE("a worker runs setup once for its slots, and sends back records") {
+  const desk here;
+  here.script("build", "echo $1 >>builds");
+  here.script("work", R"(echo "{\"value\": $1, \"cost\": 2, \"note\": \"=1+1\"}")");
+  const auto result =
+      here.result("env SLOTS=3 \"$examples/local_cluster.sh\" 1 --top 1 --goal minimize --arms '[1, 2]' "
+                  "--budget 12 --store run.db --setup './build {arm}' --command './work {arm}'");
+  CHECK(here.lines("builds").size() == 2);
+  CHECK(result["cost"] == 2 * result["pulls"].get<int>());
+  CHECK_THAT(here.expect(0, "topcut show run.db --pulls").out, mentions(",'=1+1"));
+}
+
 TEST_CASE("prepare runs before every pull, retry and warm-up, and is not timed") {
   const desk here;
   here.script("before", "echo prepare $1 >>calls; sleep 0.3");
