@@ -309,6 +309,61 @@ TEST_CASE_METHOD(test_cluster, "cluster: a program that is signalled with its wo
   ends_as_local(run, arguments);
 }
 
+TEST_CASE_METHOD(test_cluster, "cluster: costs and extras come back from a worker") {
+  for (const host_folder* each : {&home, &first})
+    each->write("pull", R"sh(#!/bin/sh
+echo "{\"value\": $1, \"cost\": 0.$2, \"tokens\": $2, \"answer\": \"Paris\"}")sh");
+  process& run = start(stored_command_run);
+  add_worker(first);
+  ends_as_local(run);
+  CHECK(run.wait().json().at("arms").at(0).at("extras").at("tokens") > 0);
+  CHECK_THAT(run_topcut(home, {"show", "run.db", "--pulls"}).out, mentions("Paris"));
+}
+
+TEST_CASE_METHOD(test_cluster, "cluster: workers pass `max_cost` by no more than a pull each") {
+  // Prices rise after the run has planned with them.
+  const std::string pull =
+      "#!/bin/sh\necho >> made\n[ $(wc -l < made) -le 10 ] && cost=0 || cost=1\n"
+      "echo $cost >> costs\necho \"{\\\"value\\\": $(($2 % 7)), \\\"cost\\\": $cost.01}\"\n";
+  process& run = start({"run", "--top=1", "--goal=maximize", "--arms=[1, 2, 3, 4]", "--max-cost=20",
+                        "--seed=1", "--no-store", "--command=./pull {arm} {seed}"},
+                       2);
+  for (const host_folder* each : {&first, &second}) {
+    each->write("pull", pull);
+    add_worker(*each);
+  }
+  const double reported = run.wait().json().at("cost");
+  const std::string costs = first.read("costs") + second.read("costs");
+  const double spent = double(std::ranges::count(costs, '1')) + 0.01 * double(lines_in(costs));
+  CHECK(reported == Approx(spent));
+  CHECK(spent >= 18);
+  CHECK(spent <= 20 + 2 * 1.01);
+}
+
+// AddressSanitizer keeps freed memory, and cannot start under a limit on address space.
+#ifndef __SANITIZE_ADDRESS__
+TEST_CASE_METHOD(test_cluster, "cluster: a worker needs little memory for one agent's 96 MB of values") {
+  home.write("task.yaml",
+             "{seed: 1, arms: {family: linear, count: 2}, pull: bernoulli, top: 1, paired: true, "
+             "budget: 12000000, rounds: 1, agents: 1}");
+  process& run = start({"run", "task.yaml"});
+  const process& worker = add_worker(first);
+  CHECK(run.wait().json().at("pulls") == 12'000'000);
+  CHECK(peak_kilobytes(worker) < 90'000);
+}
+
+TEST_CASE_METHOD(test_cluster, "cluster: a worker that cannot make its threads says so, and can be stopped") {
+  process& run = start(command_run);
+  process worker({"sh", "-c", R"(ulimit -s 1000000; ulimit -v 14000000; exec "$@")", "sh",
+                  built_path("topcut"), "worker", "--jobs=32", "--connect=" + address(),
+                  "--key=" + home.path("key")},
+                 first.path());
+  CHECK(comes_to_say(run, "cannot take part. A thread could not be started"));
+  worker.signal(SIGTERM);
+  CHECK(worker.wait().code >= 128);
+}
+#endif
+
 TEST_CASE_METHOD(test_cluster, "cluster: stray connections are turned away, and no worker is dropped") {
   process& run = start(command_run);
   add_held_worker();

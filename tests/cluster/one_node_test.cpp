@@ -42,6 +42,17 @@ TEST_CASE_METHOD(desk, "one node: a command's arms take turns, with a seed of th
   CHECK(went_first.size() == 2);
 }
 
+TEST_CASE_METHOD(desk,
+                 "one node: at the deadline the pulls under way finish and are stored, and none starts") {
+  script("wait", "echo >> started\nsleep 1\necho $1");
+  const auto answer =
+      result("topcut run --store run.db --seed 1 --top 1 --goal maximize --deadline 0.9s --jobs 2 "
+             "--arms '[1, 2, 3, 4]' --command './wait {arm} {seed}'");
+  CHECK(lines("started").size() <= 2);
+  CHECK(answer.at("pulls") == lines("started").size());
+  CHECK(lines_of(expect(0, "topcut show run.db --pulls").out).size() == 1 + lines("started").size());
+}
+
 // AddressSanitizer cannot start under a limit on address space.
 #ifndef __SANITIZE_ADDRESS__
 TEST_CASE_METHOD(desk, "one node: a run that cannot make its threads says so and ends") {
