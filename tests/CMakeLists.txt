@@ -31,3 +31,5 @@ endforeach()
 
 topcut_program(topcut_bench topcut-bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/library.cpp)
 target_link_libraries(topcut_bench PRIVATE topcut fmt::fmt)
+topcut_program(topcut_bench_slots topcut-bench-slots EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/slots.cpp)
+target_link_libraries(topcut_bench_slots PRIVATE topcut fmt::fmt)
