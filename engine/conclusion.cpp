@@ -2,10 +2,9 @@
 
 #include "engine/claim.hpp"
 #include "engine/derive_guarantee.hpp"
-#include "engine/relative_tolerance.hpp"
+#include "engine/result_parts.hpp"
 #include "protocols/normal_guards.hpp"
 #include "protocols/ranking.hpp"
-#include "stats/chance.hpp"
 #include "stats/quantiles.hpp"
 #include "text/spellings.hpp"
 
@@ -61,21 +60,6 @@ std::vector<verdict> verdicts(std::size_t arms, const standing& now, bool settle
   return all;
 }
 
-std::optional<double> in_user_units(const value_map& map, double value) {
-  return std::isfinite(value) && std::isfinite(map.to_user(value)) ? std::optional(map.to_user(value))
-                                                                   : std::nullopt;
-}
-
-void describe_values(arm_result& row, const tally& pulls, double score, interval bounds,
-                     const value_map& map) {
-  if (pulls.count == 0)
-    return;
-  row.mean = in_user_units(map, pulls.mean);
-  row.estimate = in_user_units(map, score);
-  row.low = in_user_units(map, map.scale > 0 ? bounds.low : bounds.high);
-  row.high = in_user_units(map, map.scale > 0 ? bounds.high : bounds.low);
-}
-
 void describe_details(arm_result& row, const arm_details& details) {
   if (details.cost.count > 0)
     row.cost = details.cost.mean;
@@ -92,15 +76,6 @@ std::vector<std::size_t> answer_in(std::span<const arm_result> rows, const probl
     if (row.pulls > 0 || any_round)
       answer.push_back(row.arm);
   return answer;
-}
-
-/// A gap on the protocols' scale, in the user's units or as a share.
-double user_tolerance(const run_state& run, double gap) {
-  const run_setup& setup = run.setup();
-  if (setup.problem.relative)
-    return share_for_gap(gap, run.size_at_cut());
-  const double unscaled = gap / std::abs(setup.rules.map.scale);
-  return setup.rules.map.logarithm ? std::expm1(unscaled) : unscaled;
 }
 
 /// The fewest pulls of an arm whose spikes could change the answer.
@@ -121,8 +96,9 @@ std::optional<guarantee> guarantee_of(const run_state& run, const standing& now,
   if (!shown.tolerance || (stated.assumes.empty() && shown.confidence < 1))
     return std::nullopt;
   // The user's own figures are given back as they were written, free of rounding.
-  stated.tolerance =
-      shown.status == status::certified ? options.tolerance : user_tolerance(run, *shown.tolerance);
+  stated.tolerance = shown.status == status::certified
+                         ? options.tolerance
+                         : user_tolerance(setup, *shown.tolerance, run.size_at_cut());
   if (const double asked = options.confidence.value_or(1 - default_delta);
       std::abs(asked - stated.confidence) < 1e-12)
     stated.confidence = asked;
@@ -167,26 +143,6 @@ std::optional<chances> chances_of(const run_state& run, const standing& now) {
                                   : chances_from_scores(now.scores, now.score_errors, question);
 }
 
-/// The part of a result that only repeats the scenario.
-result result_of_scenario(const run_setup& setup) {
-  const problem& problem = setup.problem;
-  const options& options = setup.options;
-  result out{
-      .task = problem.task, .places = problem.places, .goal = options.goal, .protocol = setup.protocol.name};
-  out.confidence_asked = options.confidence;
-  out.tolerance_asked = options.tolerance;
-  out.relative_tolerance = options.relative_tolerance;
-  out.interval_confidence = options.confidence.value_or(1 - default_delta);
-  out.timed = problem.timed;
-  out.geometric = setup.rules.map.logarithm;
-  out.agents = problem.agents;
-  out.seed = problem.seed;
-  out.items = problem.items;
-  out.pull_is = setup.source().pull_is;
-  out.roster = setup.arms.roster;
-  return out;
-}
-
 } // namespace
 
 std::vector<std::string> run_state::notes(const standing& now, bool ended) const {
@@ -194,6 +150,9 @@ std::vector<std::string> run_state::notes(const standing& now, bool ended) const
   if (never_varied(*this, ended))
     all.emplace_back("Warning: the program's value never varies for any arm. Check that it uses its seed or "
                      "item, and that `value` reads the right number.");
+  if (ended && setup_.source().resampled)
+    all.emplace_back("A replay draws the recorded values again and again, as a rehearsal. For what the "
+                     "values themselves support, use `topcut analyze`.");
   for (const arm_note& note : now.arm_notes)
     if (!note.arms.empty())
       all.push_back(fmt::format("{}: {}.", note.text, some_names(*setup_.arms.roster, note.arms)));
@@ -257,11 +216,7 @@ result run_state::result(std::optional<status> unfinished) const {
   out.notes = notes(now, true);
   out.arms = describe_arms(now, settled, 1 - out.interval_confidence);
   out.answer = answer_in(out.arms, problem_, settled || ledger_.rounds > 0);
-  if (const auto estimated = chances_of(*this, now)) {
-    out.chance = estimated->answer;
-    for (arm_result& row : out.arms)
-      row.chance = estimated->arms[row.arm];
-  }
+  describe_chances(out, chances_of(*this, now));
   if (problem_.task == task_kind::correlated)
     out.correlation = correlation_of(now);
   return out;

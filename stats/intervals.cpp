@@ -11,10 +11,8 @@ namespace {
 double bounded_lower_end(double mean, double variance, double cost) {
   if (mean <= 0)
     return 0;
-  const double reach = std::clamp(mean + variance / mean, mean, 1.0);
   const auto bound = [&](int power) {
-    const double stake = std::ldexp(1.0, power);
-    return std::expm1(mean / reach * std::log1p(stake * reach) - cost) / stake;
+    return lower_end_at_stake(mean, variance, std::ldexp(1.0, power), cost);
   };
   constexpr int lowest = -13;
   constexpr int highest = 10;
@@ -59,6 +57,11 @@ double kth_largest(std::vector<double> values, std::size_t k) {
 }
 
 } // namespace
+
+double lower_end_at_stake(double mean, double variance, double stake, double cost) {
+  const double reach = std::clamp(mean + variance / mean, mean, 1.0);
+  return std::expm1(mean / reach * std::log1p(stake * reach) - cost) / stake;
+}
 
 interval bounded_interval(const tally& pulls, double alpha) {
   if (pulls.count == 0)

@@ -14,6 +14,10 @@ struct interval {
   double high = infinity;
 };
 
+/// The means that one bet rules out, for values in [0, 1] whose own mean is above 0. `cost` is the logarithm
+/// of the wealth that wins it, divided by the count.
+double lower_end_at_stake(double mean, double variance, double stake, double cost);
+
 /// For i.i.d. pulls in [0, 1]. It ever misses the mean with chance at most `alpha`.
 interval bounded_interval(const tally& pulls, double alpha);
 
