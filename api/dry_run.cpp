@@ -1,7 +1,7 @@
+#include "api/checked_run.hpp"
 #include "api/execute_run.hpp"
 #include "api/located.hpp"
 #include "api/replay.hpp"
-#include "engine/check.hpp"
 #include "engine/claim.hpp"
 #include "stats/numbers.hpp"
 
@@ -37,7 +37,7 @@ preview preview_of(const run_setup& setup) {
   out.max_cost = setup.options.max_cost;
   out.deadline_seconds = setup.options.deadline_seconds;
   if (!setup.source().manual)
-    out.slots = local_slots(setup.arms, setup.options, problem.agents);
+    out.slots = local_slots(setup.arms, setup.options);
   if (!setup.options.store.empty())
     run_file::check_free(setup.options.store);
   run_state run(setup);
@@ -58,7 +58,7 @@ preview preview_of(const run_setup& setup) {
 } // namespace
 
 preview dry_run(scenario loaded) {
-  return located(loaded, [&] { return preview_of(check(std::move(loaded.arms), loaded.options)); });
+  return located(loaded, [&] { return preview_of(check_new(std::move(loaded.arms), loaded.options).setup); });
 }
 
 } // namespace topcut

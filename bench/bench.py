@@ -5,7 +5,9 @@ import sys
 import tempfile
 from collections.abc import Callable
 
+import chance
 import flow_line
+import kills
 import overhead
 import paths
 import peers
@@ -22,7 +24,7 @@ USUAL: dict[str, Callable[[], None]] = {
     "slots": flow_line.slots_and_storing,
     "flow": flow_line.small_and_medium,
 }
-ALL = USUAL | {"optuna": peers.beside_optuna, "flow128": flow_line.large}
+ALL = USUAL | {"optuna": peers.beside_optuna, "flow128": flow_line.large, "reader": kills.beside_a_reader, "chance": chance.calibration}
 
 
 def main(build: str, *names: str) -> None:

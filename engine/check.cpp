@@ -149,9 +149,12 @@ run_setup check(arms candidates, options options, std::vector<pull_count> raised
   check_source(setup.arms);
   read_table_whole_by_default(setup);
   resolve_problem(setup);
+  const bool automatic = setup.options.protocol.name == "auto";
   resolve_protocol(setup);
   resolve_values(setup);
   resolve_claim(setup);
+  if (automatic)
+    prefer_item_race(setup);
   check_budget(setup);
   resolve_limits(setup, raised_limits);
   resolve_safety_cap(setup, std::move(raised_budgets));

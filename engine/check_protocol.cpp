@@ -3,6 +3,7 @@
 #include "arms/sampler.hpp"
 #include "engine/check.hpp"
 #include "engine/check_values.hpp"
+#include "protocols/paired/item_race.hpp"
 #include "stats/numbers.hpp"
 #include "text/nearest.hpp"
 #include "text/reading.hpp"
@@ -28,6 +29,8 @@ std::string default_protocol(const run_setup& setup) {
     return options.confidence ? "correlated_race" : "correlated_halving";
   if (setup.source().totals)
     return "halving";
+  if (!wants_pairing(setup) && options.confidence && options.tolerance > 0 && !options.rounds)
+    return "adaptive_race";
   return std::string(wants_pairing(setup) ? "paired_" : "") + (options.confidence ? "race" : "focus");
 }
 
@@ -124,6 +127,13 @@ void check_fit(const run_setup& setup) {
 }
 
 } // namespace
+
+void prefer_item_race(run_setup& setup) {
+  if (setup.protocol.name != "paired_race" || !suits_item_race(setup.problem))
+    return;
+  setup.options.protocol.name = "item_race";
+  resolve_protocol(setup);
+}
 
 void resolve_protocol(run_setup& setup) {
   protocol_choice& choice = setup.options.protocol;

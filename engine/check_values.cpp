@@ -19,9 +19,12 @@ void check_full_table(const table_source& table, const arms& candidates) {
   for (std::size_t arm = 0; arm < table.columns.size(); ++arm)
     for (std::size_t item = 0; item < table.columns[arm].size(); ++item)
       if (std::isnan(table.columns[arm][item]))
-        throw error("pull", fmt::format("The table has no value for arm {} on item {}. Fill it in, or set "
-                                        "`paired: false` to compare each arm's own values.",
-                                        candidates.roster->names[arm], candidates.items->names[item]));
+        throw error(
+            "hole",
+            fmt::format(
+                "The table has no value for arm {} on item {}. Fill it in, or set "
+                "`paired: false` to compare each arm's own values. `topcut analyze` takes it as it is.",
+                candidates.roster->names[arm], candidates.items->names[item]));
 }
 
 void check_rewards(const run_setup& setup) {

@@ -77,9 +77,7 @@ std::string assumption(const run_setup& setup, bool population, bool from_interv
                                  ? "of 0 or 1"
                                  : fmt::format("in [{}, {}]", declared->min, declared->max);
   if (items && !population)
-    return declared->has_range()
-               ? fmt::format("values {}; the claim is about these {} items only", values, *items)
-               : "";
+    return declared->has_range() ? fmt::format("values {} on these {} items", values, *items) : "";
   if (items)
     return fmt::format("that the items are a random sample, {}{}",
                        declared->has_range() ? "with values " : "", values);

@@ -99,15 +99,17 @@ derived_guarantee derive_guarantee(const problem& problem, const run_state& run,
     return {status::exact, 1, 0};
   if (now.certified)
     return {status::certified, now.confidence.value_or(confidence), asked, relative};
-  if (now.tolerance || now.interval_share == 0 || !intervals_are_proved(run))
-    return {status::uncertified, confidence, now.tolerance, relative};
+  const derived_guarantee own{status::uncertified, confidence, now.tolerance, relative};
+  // A protocol's own tolerance can be improved on only with a share of delta that it has left over.
+  if ((now.tolerance && now.interval_share == 1) || now.interval_share == 0 || !intervals_are_proved(run))
+    return own;
 
   const double delta = run_delta(problem) * (relative ? 1 - size_bound_share : 1);
   const double tolerance = tolerance_from_intervals(run, now, now.interval_share * delta);
   if (problem.delta && tolerance <= asked)
     return {status::certified, confidence, asked, true};
-  const bool says_something = tolerance < (problem.has_range() ? 1 : infinity);
-  return {status::uncertified, confidence, says_something ? std::optional(tolerance) : std::nullopt, true};
+  const bool says_more = tolerance < now.tolerance.value_or(problem.has_range() ? 1 : infinity);
+  return says_more ? derived_guarantee{status::uncertified, confidence, tolerance, true} : own;
 }
 
 } // namespace topcut

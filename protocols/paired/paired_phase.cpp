@@ -106,7 +106,9 @@ public:
     return {.answer = chosen_,
             .certified = settled_ && proved,
             .tolerance = proved ? tolerance_ : std::nullopt,
-            .open = settled_ ? std::vector<arm_index>() : joined(active_, resting_),
+            .open = settled_                           ? std::vector<arm_index>()
+                    : seen_ < first_look(run_.problem) ? joined(active_, resting_)
+                                                       : active_,
             .scores = fit_.scores,
             .score_errors = score_errors(run_, fit_)};
   }

@@ -80,7 +80,7 @@ TEST_CASE("a finite item set never costs more than its grid, and its answer is e
   here.write("items.csv", "item,size\nw,1\nx,2\ny,3\nz,4\n");
   here.script("score", "echo $1 $2 >>calls; echo $(($1 * $3))");
   const auto found = here.result("topcut run --top 1 --goal maximize --arms '[1, 3, 2]' --items items.csv "
-                                 "--command './score {arm} {item} {size}' " +
+                                 "--claim items --command './score {arm} {item} {size}' " +
                                  limit);
   CHECK(found["status"] == "exact");
   CHECK(found["answer"] == words{"3"});

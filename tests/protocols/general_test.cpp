@@ -109,13 +109,13 @@ TEST_CASE("Algorithm 3 runs its second level in the same rounds, and counts the 
   CHECK(1 - found.guarantee.value().confidence > 8 * std::exp(-8));
 }
 
-TEST_CASE("Algorithm 3 certifies only at a confidence above 0, and at least the one asked for") {
+TEST_CASE("Algorithm 3 certifies only at a confidence of 70% or more, and at least the one asked for") {
   std::vector<double> means(1500, 0.0);
   means[0] = means[1] = 1;
   auto asked = general_for(2'000'000);
   const auto vacuous = play(coins(means), asked);
   CHECK(vacuous.status == status::uncertified);
-  CHECK(has_note(vacuous, "gives no confidence"));
+  CHECK(has_note(vacuous, "under 70% confidence"));
   asked.confidence = 0.999;
   const auto raised = play(coins(means), asked);
   CHECK(raised.status == status::certified);

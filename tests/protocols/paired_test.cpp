@@ -113,6 +113,7 @@ TEST_CASE("a paired run pulls no cell twice") {
     return stream(long_seed(each.item, each.arm)).uniform() > real(each.arm + 1) / 7;
   });
   candidates.items = GENERATE(true, false) ? numbered(300) : nullptr;
+  asked.claim = candidates.items ? claim::items : claim::automatic;
   const auto found = play_raised(candidates, asked,
                                  asked.budget ? std::vector<pull_count>{1500} : std::vector<pull_count>{});
   CHECK(found.pulls > 0);
@@ -191,8 +192,9 @@ TEST_CASE("timings on a finite set take fresh items in each round, and then clai
 }
 
 TEST_CASE("normal rewards certify nothing about a finite set") {
-  const auto found = play(scored_items(solved_of_300, 300),
-                          {.top = 3, .confidence = 0.95, .seed = 1, .rewards = rewards::normal()});
+  const auto found =
+      play(scored_items(solved_of_300, 300),
+           {.top = 3, .confidence = 0.95, .seed = 1, .rewards = rewards::normal(), .claim = claim::items});
   CHECK(found.status == status::uncertified);
   CHECK_FALSE(found.guarantee);
   CHECK(has_note(found, "only with a range"));
