@@ -70,7 +70,7 @@ def skewed() -> Instance:
 
 
 def item_table(value: Callable[[float, float], float]) -> Instance:
-    """`value` gets an arm's skill on an item, which depends on the item's topic, and the item's difficulty."""
+    """`value` gets an arm's skill on an item's topic, and the item's difficulty."""
     arms = [(random.gauss(0, 0.4), random.gauss(0, 0.5)) for _ in range(min(30, arm_count()))]
     items = [(random.gauss(0, 1.5), random.gauss(0, 1)) for _ in range(300)]
     lines = (

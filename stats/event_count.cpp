@@ -68,7 +68,7 @@ void event_count::add(const like_events& events) {
   const auto matters = [](double mass) { return mass >= negligible_mass; };
   const auto first = std::ranges::find_if(sums, matters);
   least_ += real(first - sums.begin());
-  masses_.assign(first, std::find_if(sums.rbegin(), sums.rend(), matters).base());
+  masses_.assign(first, std::ranges::find_if(sums.rbegin(), sums.rend(), matters).base());
 }
 
 double event_count::below(std::size_t limit, double chance) const {

@@ -38,8 +38,8 @@ function intervalCaption(arms) {
     `A dot is an arm's ${data.measure}.`;
   if (data.exact) return `${key} Every value was seen, so they are exact.`;
   if (arms.every((arm) => arm.low === null && arm.high === null)) return `${key} There are no intervals.`;
-  return `${key} A bar is where its true value may lie: all bars hold together at ${data.approximate ? "about " : ""}` +
-    `${data.confidence} confidence, and may overlap across the cut even when the answer is certified.`;
+  return `${key} A bar is where its true value may lie, at ${data.approximate ? "about " : ""}` +
+    `${data.confidence} confidence. Bars may overlap across the cut even when the answer is certified.`;
 }
 
 function addIntervals(arms) {
