@@ -5,16 +5,22 @@
 namespace topcut {
 namespace {
 
+/// As exact as `std::log1p`, which takes most of a round on many arms, and several times as fast.
+double log_one_plus(double x) {
+  const double rounded = 1 + x;
+  return std::log(rounded) - (rounded - 1 - x) / rounded;
+}
+
 double log_wealth_offset(reward_model model, const tally& pulls, double stake) {
   if (model == reward_model::normal)
     return -square(stake) * pulls.m2 / 2;
   if (pulls.mean <= 0)
     return 0;
   if (model == reward_model::binary)
-    return real(pulls.count) * pulls.mean * std::log1p(stake);
+    return real(pulls.count) * pulls.mean * log_one_plus(stake);
   // The parabola that touches ln(1 + stake X) at the mean and meets it at 0 lies below it.
   const double gain = stake * pulls.mean;
-  const double log_gain = std::log1p(gain);
+  const double log_gain = log_one_plus(gain);
   return real(pulls.count) * log_gain - pulls.m2 / pulls.mean * (log_gain - gain / (1 + gain)) / pulls.mean;
 }
 
@@ -32,7 +38,7 @@ mean_evidence::mean_evidence(const bet_shape& shape, const staked_pulls& arm)
 
 double mean_evidence::log_wealth(std::size_t bet, double value) const {
   if (shape_.model != reward_model::normal)
-    return offsets_[bet] - count_ * std::log1p(stakes_[bet] * value);
+    return offsets_[bet] - count_ * log_one_plus(stakes_[bet] * value);
   // The bound falls past 1, while the wealth that it bounds goes on rising.
   const double gain = std::min(1.0, stakes_[bet] * (mean_ - value));
   return offsets_[bet] + count_ * gain * (1 - gain / 2);
@@ -45,7 +51,9 @@ double mean_evidence::above(double value) const {
     return infinity;
   double sum = 0;
   for (std::size_t bet = 0; bet < stakes_.size(); ++bet)
-    sum += shape_.weights[bet] * std::exp(log_wealth(bet, value));
+    // Leaving out a bet that has lost nearly all is safe, and saves time.
+    if (const double exponent = log_wealth(bet, value); exponent > -15)
+      sum += shape_.weights[bet] * std::exp(std::min(exponent, 700.0));
   return sum;
 }
 

@@ -27,7 +27,7 @@ adaptive_phase::adaptive_phase(const context& run, phase_config config)
   open_.challengers = complement(arms_.size(), open_.leaders);
   // With a range the first bets need no pilot.
   if (!normal_)
-    schedule_.open_first(pulls_, open_, run.ledger.tolerance);
+    schedule_.open_first(pulls_, open_, run.ledger.tolerance, first_pulls());
 }
 
 tally adaptive_phase::oriented(const tally& pulls) const {
@@ -41,7 +41,7 @@ std::vector<arm_index> adaptive_phase::arms_of(std::vector<arm_index> entries) c
 }
 
 void adaptive_phase::read_pulls() {
-  for (std::size_t entry = 0; entry < arms_.size(); ++entry)
+  for (const arm_index entry : joined(open_.leaders, open_.challengers))
     pulls_[entry] = oriented(pulls_since(run_.ledger.totals[arms_[entry]], earlier_[entry]));
 }
 
@@ -65,8 +65,12 @@ std::optional<plan> adaptive_phase::next_plan() {
                        open_.size() * closing_->pulls_each);
 }
 
+pull_count adaptive_phase::first_pulls() const {
+  return normal_ ? least_normal_pulls(run_.problem) : 8;
+}
+
 plan adaptive_phase::first_plan() const {
-  const pull_count count = normal_ ? least_normal_pulls(run_.problem) : 8;
+  const pull_count count = first_pulls();
   const pull_count pilot = normal_ ? std::max<pull_count>(2, count / 8) : 0;
   plan jobs;
   for (const pull_count part : {pilot, count - pilot})
@@ -110,7 +114,7 @@ void adaptive_phase::open_first_stage(std::span<const tally> second_jobs) {
   for (std::size_t entry = 0; entry < arms_.size(); ++entry)
     pulls_[entry] = pulls_since(pulls_[entry], oriented(second_jobs[entry]));
   name_leaders(pulls_);
-  schedule_.open_first(pulls_, open_, run_.ledger.tolerance);
+  schedule_.open_first(pulls_, open_, run_.ledger.tolerance, first_pulls());
 }
 
 void adaptive_phase::close_by_means(std::span<const tally> fresh) {
@@ -126,7 +130,12 @@ void adaptive_phase::test() {
     return;
   read_pulls();
   name_leaders(pulls_);
-  cut_sides left = unproved(open_, 0);
+  std::vector<std::uint32_t> failed_stages(arms_.size());
+  awake_ = unproved(open_, run_.ledger.tolerance, failed_stages);
+  settled_ = awake_.decided();
+  if (settled_)
+    return;
+  cut_sides left = unproved(open_, 0, failed_stages);
   // Both lists keep the order of `open_.leaders`.
   auto still_open = left.leaders.begin();
   for (const arm_index entry : open_.leaders)
@@ -135,10 +144,6 @@ void adaptive_phase::test() {
     else
       accepted_.push_back(entry);
   open_ = std::move(left);
-  awake_ = unproved(open_, run_.ledger.tolerance);
-  settled_ = awake_.decided();
-  if (settled_)
-    return;
   tolerance_ = least_slack();
   schedule_.open_if_due(pulls_, open_, awake_, run_.ledger.tolerance);
 }
@@ -178,14 +183,23 @@ side_comparison adaptive_phase::side_in(const adaptive_stage& stage, const cut_s
 
 /// Removes an arm once it has passed against all that are still on the other side. So a side becomes empty
 /// only when each leader has beaten each challenger in some stage.
-cut_sides adaptive_phase::unproved(cut_sides sides, double slack) const {
-  for (const adaptive_stage& stage : schedule_.stages())
+/// An arm is not tried in its first `failed_stages`, which this counts up for a peel with less slack to
+/// reuse.
+cut_sides adaptive_phase::unproved(cut_sides sides, double slack,
+                                   std::span<std::uint32_t> failed_stages) const {
+  const auto& stages = schedule_.stages();
+  for (std::uint32_t number = 0; number < stages.size(); ++number)
     for (const bool leader : {false, true}) {
       if (sides.decided())
         return sides;
-      side_comparison others = side_in(stage, sides, !leader);
-      std::erase_if(leader ? sides.leaders : sides.challengers,
-                    [&](arm_index entry) { return others.beats(staked(stage, entry, leader), slack); });
+      side_comparison others = side_in(stages[number], sides, !leader);
+      std::erase_if(leader ? sides.leaders : sides.challengers, [&](arm_index entry) {
+        if (number < failed_stages[entry])
+          return false;
+        const bool passed = others.beats(staked(stages[number], entry, leader), slack);
+        failed_stages[entry] = passed ? number : number + 1;
+        return passed;
+      });
     }
   return sides;
 }

@@ -42,6 +42,7 @@ private:
   std::vector<arm_index> arms_of(std::vector<arm_index> entries) const;
   void read_pulls();
   void name_leaders(std::span<const tally> pulls);
+  pull_count first_pulls() const;
   plan first_plan() const;
   std::optional<plan> later_plan();
   void open_first_stage(std::span<const tally> second_jobs);
@@ -51,7 +52,7 @@ private:
 
   staked_pulls staked(const adaptive_stage& stage, arm_index entry, bool leader) const;
   side_comparison side_in(const adaptive_stage& stage, const cut_sides& sides, bool leaders) const;
-  cut_sides unproved(cut_sides sides, double slack) const;
+  cut_sides unproved(cut_sides sides, double slack, std::span<std::uint32_t> failed_stages) const;
   std::optional<double> least_slack() const;
 
   const context& run_;

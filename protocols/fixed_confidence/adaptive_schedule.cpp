@@ -7,12 +7,44 @@
 namespace topcut {
 namespace {
 
+/// Of the delta that is left: for the first stage, and for the first whose bets are sized for the tolerance.
+constexpr double first_share = 0.3;
+constexpr double main_share = 0.85;
+
 double shrunk_variance(const tally& pulls, double typical) {
   return (pulls.m2 + 8 * typical) / real(pulls.count + 7);
 }
 
+/// What one arm needs to be told from the other side's worst arm.
+struct pull_demand {
+  double count;
+  double noise;     ///< Its variance, times the squared normal score that wins.
+  double distance2; ///< Its squared distance from that arm, in units of the gap at the cut.
+  bool leader;
+
+  /// The count at which it wins, if the leaders' error takes this share of the squared gap.
+  double need(double gap, double leaders_share) const {
+    return noise / (square(gap) * (distance2 - (leader ? 1 - leaders_share : leaders_share)));
+  }
+};
+
+/// The leaders' share of the gap with which the fewest pulls are missing, and those pulls.
+std::pair<double, double> cheapest_split(std::span<const pull_demand> demands, double gap) {
+  std::pair best(0.5, infinity);
+  for (const double share : {0.003, 0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 0.99}) {
+    double missing = 0;
+    for (const pull_demand& arm : demands)
+      missing += std::max(0.0, arm.need(gap, share) - arm.count);
+    if (missing < best.second)
+      best = {share, missing};
+  }
+  return best;
+}
+
+} // namespace
+
 /// The awake arms nearest to the cut, which set the scale of the bets and of the next round.
-struct cut_view {
+struct adaptive_schedule::cut_view {
   cut_view(reward_model model, std::span<const tally> pulls, const cut_sides& awake) : model(model) {
     for (const arm_index arm : awake.leaders)
       lowest_leader = std::min(lowest_leader, pulls[arm].mean);
@@ -45,6 +77,11 @@ struct cut_view {
            (1 + 4 / count);
   }
 
+  /// Whether the errors are small enough for bets that are sized for the tolerance.
+  bool reaches(double tolerance) const {
+    return tolerance > 0 && resolution / 2.5 <= std::numbers::sqrt3 * tolerance;
+  }
+
   reward_model model;
   double lowest_leader = infinity;
   double highest_challenger = -infinity;
@@ -52,34 +89,6 @@ struct cut_view {
   double resolution = 0; ///< Their median standard error.
   double typical_variance = 0;
 };
-
-/// What one arm needs to be told from the other side's worst arm.
-struct pull_demand {
-  double count;
-  double noise;     ///< Its variance, times the squared normal score that wins.
-  double distance2; ///< Its squared distance from that arm, in units of the gap at the cut.
-  bool leader;
-
-  /// The count at which it wins, if the leaders' error takes this share of the squared gap.
-  double need(double gap, double leaders_share) const {
-    return noise / (square(gap) * (distance2 - (leader ? 1 - leaders_share : leaders_share)));
-  }
-};
-
-/// The leaders' share of the gap with which the fewest pulls are missing, and those pulls.
-std::pair<double, double> cheapest_split(std::span<const pull_demand> demands, double gap) {
-  std::pair best(0.5, infinity);
-  for (const double share : {0.003, 0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 0.99}) {
-    double missing = 0;
-    for (const pull_demand& arm : demands)
-      missing += std::max(0.0, arm.need(gap, share) - arm.count);
-    if (missing < best.second)
-      best = {share, missing};
-  }
-  return best;
-}
-
-} // namespace
 
 tally pulls_since(const tally& all, const tally& before) {
   if (before.count == 0)
@@ -108,22 +117,33 @@ adaptive_stage& adaptive_schedule::add_stage(std::span<const tally> pulls, const
   return stage;
 }
 
-void adaptive_schedule::open_first(std::span<const tally> pilot, const cut_sides& all, double tolerance) {
+void adaptive_schedule::open_first(std::span<const tally> pilot, const cut_sides& all, double tolerance,
+                                   pull_count first_round) {
   const bool normal = model_ == reward_model::normal;
   const bet_shape bets{.model = model_, .growth = normal ? 1.8 : 2.5, .weights = {0.2, 0.2, 0.2, 0.2, 0.2}};
-  auto& members = add_stage(pilot, all, all, bets, bets, 0.3).members;
   if (!normal) {
-    for (auto& member : members)
+    for (auto& member : add_stage(pilot, all, all, bets, bets, first_share).members)
       member.scale = 0.25;
     return;
   }
-  const double centre = cut_view(model_, pilot, all).centre;
-  double typical = 0;
-  for (const tally& each : pilot)
-    typical += each.m2 / real(each.count - 1) / real(pilot.size());
-  for (auto& member : members) {
-    member.variance = shrunk_variance(member.before, typical);
-    const double spread = std::sqrt(member.variance + square(member.before.mean - centre));
+  cut_view cut(model_, pilot, all);
+  cut.typical_variance = 0;
+  tally means;
+  for (const tally& each : pilot) {
+    cut.typical_variance += each.m2 / real(each.count - 1) / real(pilot.size());
+    means.merge({1, each.mean});
+  }
+  cut.resolution = std::sqrt(cut.typical_variance / real(first_round));
+  // If round 1 will drop few arms, and the main stage would follow it, that stage may as well read round 1
+  // too.
+  const double count = real(pilot.front().count);
+  const bool alike = count >= 6 && means.m2 / real(means.count - 1) < 2 * cut.typical_variance / count;
+  if (alike && cut.reaches(tolerance))
+    return open_sized(pilot, cut, all, all, tolerance, first_share + (1 - first_share) * main_share);
+
+  for (auto& member : add_stage(pilot, all, all, bets, bets, first_share).members) {
+    member.variance = shrunk_variance(member.before, cut.typical_variance);
+    const double spread = std::sqrt(member.variance + square(member.before.mean - cut.centre));
     member.scale = 0.12 / (spread > 0 ? spread : tolerance > 0 ? tolerance : 1);
   }
 }
@@ -136,23 +156,27 @@ void adaptive_schedule::open_if_due(std::span<const tally> pulls, const cut_side
     const auto* member = latest.find(arm);
     return member != nullptr && shrunk_variance(pulls[arm], cut.typical_variance) > 2.5 * member->variance;
   };
-  const bool due = stages_.size() == 1 || (!latest.at_tolerance && 3 * cut.resolution <= latest.resolution) ||
-                   std::ranges::any_of(awake.leaders, grew_noisier) ||
+  const bool finer = stages_.size() == 1 || 3 * cut.resolution <= latest.resolution;
+  const bool due = (finer && !latest.at_tolerance) || std::ranges::any_of(awake.leaders, grew_noisier) ||
                    std::ranges::any_of(awake.challengers, grew_noisier);
-  const bool at_tolerance = tolerance > 0 && cut.resolution / 2.5 <= std::numbers::sqrt3 * tolerance;
-  const double target = at_tolerance ? tolerance : cut.resolution / 2.5;
-  if (!due || target == 0)
+  if (!due || (cut.resolution == 0 && tolerance == 0))
     return;
-
-  const bool normal = model_ == reward_model::normal;
   const bool after_main = std::ranges::any_of(stages_, &adaptive_stage::at_tolerance);
+  const bool main = cut.reaches(tolerance) && !after_main;
+  open_sized(pulls, cut, main || after_main ? open : awake, open, tolerance,
+             main ? main_share : 1 / real(3 + stages_.size()));
+}
+
+void adaptive_schedule::open_sized(std::span<const tally> pulls, const cut_view& cut,
+                                   const cut_sides& members, const cut_sides& open, double tolerance,
+                                   double share) {
+  const bool normal = model_ == reward_model::normal;
   const bet_shape leaders{.model = model_, .growth = 1.8, .centre = normal ? 0 : cut.centre};
   const bet_shape challengers{.model = model_, .growth = 1.8, .centre = normal ? 0 : 1 - cut.centre};
-  adaptive_stage& stage =
-      add_stage(pulls, at_tolerance || after_main ? open : awake, open, leaders, challengers,
-                at_tolerance && !after_main ? 0.85 : 1 / real(3 + stages_.size()));
+  adaptive_stage& stage = add_stage(pulls, members, open, leaders, challengers, share);
   stage.resolution = cut.resolution;
-  stage.at_tolerance = at_tolerance;
+  stage.at_tolerance = cut.reaches(tolerance);
+  const double target = stage.at_tolerance ? tolerance : cut.resolution / 2.5;
   for (auto& member : stage.members) {
     member.variance = shrunk_variance(member.before, cut.typical_variance);
     // The middle bet is 0.8 of the one that grows fastest when the mean is off by `target`.

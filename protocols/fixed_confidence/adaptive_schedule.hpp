@@ -52,7 +52,9 @@ public:
   const std::vector<adaptive_stage>& stages() const { return stages_; }
 
   /// Opens the stage of all arms. Only `normal` reads the pilot, which is otherwise empty.
-  void open_first(std::span<const tally> pilot, const cut_sides& all, double tolerance);
+  /// Each arm will have `first_round` pulls after round 1.
+  void open_first(std::span<const tally> pilot, const cut_sides& all, double tolerance,
+                  pull_count first_round);
 
   /// Opens another stage, if the arms' errors or variances have left the latest one's bets behind.
   void open_if_due(std::span<const tally> pulls, const cut_sides& open, const cut_sides& awake,
@@ -61,6 +63,12 @@ public:
   planned_counts next_counts(std::span<const tally> pulls, const cut_sides& awake, double tolerance) const;
 
 private:
+  struct cut_view;
+
+  /// Opens a stage whose bets are sized for the errors at the cut, or for the tolerance once they reach it.
+  void open_sized(std::span<const tally> pulls, const cut_view& cut, const cut_sides& members,
+                  const cut_sides& open, double tolerance, double share);
+
   /// Adds a stage with this share of the delta that is left. Its members have yet to get their bets.
   adaptive_stage& add_stage(std::span<const tally> pulls, const cut_sides& members, const cut_sides& open,
                             const bet_shape& leaders, const bet_shape& challengers, double share);

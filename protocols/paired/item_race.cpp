@@ -28,9 +28,10 @@ bool can_choose_items(const problem& problem) {
          real(problem.budget.value_or(most_pulls)) >= grid_cells(problem);
 }
 
-/// The rows of the answer are read nearly whole. This is what they add to the cells of the average arm.
-double whole_row_cost(const problem& problem) {
-  return real(smaller_side(problem)) * real(problem.items.value()) / real(problem.arms);
+/// The rows of the answer are read nearly whole. This is what their items beyond the first `common` add to
+/// the cells of the average arm.
+double whole_row_cost(const problem& problem, double common = 0) {
+  return real(smaller_side(problem)) * (real(problem.items.value()) - common) / real(problem.arms);
 }
 
 /// Whether, on the pilot's items, the first arm left out looks like the last one chosen less a few successes.
@@ -59,8 +60,8 @@ std::size_t first_cells(const problem& problem) {
 
 std::vector<std::size_t> next_cells(const problem& problem, const item_rows& rows, std::size_t rounds) {
   if (std::ranges::none_of(rows.states(), &row_state::drawn)) {
-    const std::size_t pilot = problem.items.value() - rows.states().front().unseen;
-    return std::vector(problem.arms, std::max(first_cells(problem), pilot + 8) - pilot);
+    const bool after_pilot = rows.states().front().unseen < problem.items;
+    return std::vector(problem.arms, after_pilot ? choosing_items : first_cells(problem));
   }
   return next_cell_counts(rows.states(), problem.tolerance * real(problem.items.value()), rounds);
 }
@@ -116,8 +117,9 @@ task<done> item_race(context& run) {
     co_return co_await paired_race(run);
   }
   run.standing.interval_share = 0;
+  // Even on near-copies `paired_race` reads some 200 items of those rows, so only the others can be a loss.
   const bool pilot_chooses =
-      run.setting("pilot") != 0 && whole_row_cost(problem) > 50 && item_rounds(problem) > 3;
+      run.setting("pilot") != 0 && whole_row_cost(problem, 200) > 30 && item_rounds(problem) > 3;
   if (pilot_chooses || problem.repeats_cells)
     co_return co_await race_after_pilot(run, pilot_chooses);
   item_rows rows(run);
@@ -127,8 +129,9 @@ task<done> item_race(context& run) {
 } // namespace
 
 bool suits_item_race(const problem& problem) {
-  return can_choose_items(problem) && problem.arms >= 8 && whole_row_cost(problem) <= 200 &&
-         grid_cells(problem) <= 1e7 && item_rounds(problem) >= 8;
+  return can_choose_items(problem) && problem.arms >= 8 &&
+         whole_row_cost(problem) <= std::min(200.0, 12 * real(problem.arms)) && grid_cells(problem) <= 1e7 &&
+         item_rounds(problem) >= 8;
 }
 
 protocol_info item_race_info() {

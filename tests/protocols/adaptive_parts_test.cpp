@@ -135,7 +135,7 @@ TEST_CASE("stages open as the errors shrink, and the one at the tolerance takes 
   const cut_sides all = one_leader(10);
   const cut_sides awake = one_leader(3);
   adaptive_schedule schedule(reward_model::normal, 0.05);
-  schedule.open_first(stepped_tallies(10, 4, 0), all, 0.005);
+  schedule.open_first(stepped_tallies(10, 4, 0), all, 0.005, 60);
   const auto stages_at = [&](const std::vector<tally>& pulls) {
     schedule.open_if_due(pulls, all, awake, 0.005);
     return schedule.stages().size();
@@ -162,11 +162,22 @@ TEST_CASE("stages open as the errors shrink, and the one at the tolerance takes 
   CHECK(stages_at(later) == 4);
 }
 
+TEST_CASE("the first stage is the main one if its pilot shows close arms and a tolerance within reach") {
+  const auto opens_main = [](double gap, double tolerance) {
+    adaptive_schedule schedule(reward_model::normal, 0.05);
+    schedule.open_first(stepped_tallies(10, 7, gap), one_leader(10), tolerance, 60);
+    return schedule.stages().front().at_tolerance;
+  };
+  CHECK(opens_main(0.1, 0.1));
+  CHECK_FALSE(opens_main(1, 0.1));
+  CHECK_FALSE(opens_main(0.1, 0.01));
+}
+
 TEST_CASE("the schedule gives most pulls to a lone leader, and fewest to distant challengers") {
   const cut_sides all = one_leader(30);
   const auto pulls = stepped_tallies(30, 100, 0.03);
   adaptive_schedule schedule(reward_model::normal, 0.05);
-  schedule.open_first(pulls, all, 0.1);
+  schedule.open_first(pulls, all, 0.1, 100);
   const auto counts = schedule.next_counts(pulls, all, 0.1).counts;
   CHECK(std::ranges::is_sorted(counts, std::greater{}));
   CHECK((counts.front() > 200 && counts.front() <= 800));

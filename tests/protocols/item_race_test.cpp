@@ -154,6 +154,7 @@ TEST_CASE("the item race suits many arms on fixed items, and little else") {
       [](problem& each) { each.arms = 7; },
       [](problem& each) { each.items = 2001; },
       [](problem& each) { each.items.reset(); },
+      [](problem& each) { each.arms = 9; },
       [](problem& each) { each.arms = 30'000; },
       [](problem& each) { each.rounds = 7; },
       [](problem& each) { each.budget = 9999; },
