@@ -110,7 +110,8 @@ private:
     if (!receipt.taken)
       return;
     busy_seconds_ += seconds;
-    counts_.pulls += receipt.pulls;
+    // Local slots count their pulls as they make them, since one assignment can take long.
+    counts_.pulls += slots_->is_local(sender()) ? 0 : receipt.pulls;
     counts_.trials += receipt.trials;
     if (!receipt.failure || (receipt.node_failed && slots_->drop_node(sender(), *receipt.failure)))
       return;

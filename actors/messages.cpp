@@ -42,7 +42,8 @@ bool wire::decode(std::span<const char> bytes, T& message) {
 TOPCUT_FOR_EACH_MESSAGE(TOPCUT_INSTANTIATE)
 
 void add_message_types(caf::actor_system_config& config) {
-  config.add_message_type<worker_joined>("topcut::hello").add_message_type<slot_offer>("topcut::enlist");
+  config.add_message_type<worker_joined>("topcut::worker_joined")
+      .add_message_type<slot_offer>("topcut::slot_offer");
   TOPCUT_FOR_EACH_MESSAGE(TOPCUT_REGISTER)
 }
 

@@ -11,10 +11,10 @@ public:
 
   caf::actor_system& system() { return system_; }
 
-  /// Lets whoever is at the other end of `socket` reach `hub`.
+  /// Lets whoever is at the other end of `socket` reach `coordinator`.
   void offer(int socket, const round_actor& coordinator);
 
-  /// The hub at the other end of `socket`, or null if it does not answer.
+  /// The coordinator at the other end of `socket`, or null if it does not answer.
   round_actor reach(int socket);
 
 private:

@@ -145,6 +145,7 @@ run_actors::run_actors(const hosting* host, const options& controls, std::size_t
                                     .stop = own.cancel.get_token(),
                                     .record = listens ? nullptr : record,
                                     .on_exception = std::bind_front(&kept_exceptions::keep, &own.exceptions),
+                                    .pulls_made = &own.counts.pulls,
                                     .has_peers = listens},
                           .local_slots = slots,
                           .own_agents = host != nullptr ? host->agents : std::vector<agent_actor>(),

@@ -21,7 +21,7 @@ std::size_t slots_for(const source& values, std::optional<std::size_t> jobs);
 /// A coordinator with its slots and workers. The thread that calls it also gets the options' callbacks.
 class run_actors {
 public:
-  /// Null for `place` starts an actor system for these actors alone. `record` may be called on any thread.
+  /// Null for `host` starts an actor system for these actors alone. `record` may be called on any thread.
   run_actors(const hosting* host, const options& controls, std::size_t slots,
              std::function<void(pull_log)> record);
   /// Waits until no slot is pulling.
@@ -29,7 +29,6 @@ public:
 
   /// Sets the arms that are pulled from now on.
   void set_arms(const arms& candidates);
-  void brief(const arms& candidates) { set_arms(candidates); }
 
   /// Plays a run to its end. It makes none of the `stored` pulls again.
   result run(const run_setup& setup, const pull_index& stored);

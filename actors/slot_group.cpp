@@ -58,6 +58,7 @@ private:
                       pull_watch{.stop = config_.stop,
                                  .on_finished = [this](pull_log log) { pass_on(std::move(log), 0); },
                                  .on_unscored_cost = [this](double cost) { pass_on({}, cost); },
+                                 .made = config_.pulls_made,
                                  .node = node_,
                                  .has_peers = config_.has_peers});
     }

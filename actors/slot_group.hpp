@@ -3,6 +3,7 @@
 #include "actors/actor_thread.hpp"
 #include "actors/messages.hpp"
 
+#include <atomic>
 #include <exception>
 #include <stop_token>
 
@@ -18,6 +19,7 @@ struct slot_config {
   std::function<void(pull_log)> record{};
   /// Gets the exception behind a report's failure, which cannot travel in a message.
   std::function<void(std::exception_ptr)> on_exception{};
+  std::atomic<pull_count>* pulls_made = nullptr;
   bool has_peers = false; ///< Other nodes can take over from this one.
   /// How long a failure is held back, to be dropped if a stop follows. A service manager may signal a worker
   /// and its programs together, which must not end the run.

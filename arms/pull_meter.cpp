@@ -35,6 +35,11 @@ void pull_meter::count(const pull_request& made, double seconds) {
   }
 }
 
+void pull_meter::count_progress(pull_count pulls) const {
+  if (watch_.made != nullptr)
+    watch_.made->fetch_add(pulls, std::memory_order_relaxed);
+}
+
 void pull_meter::count_check(double cost) {
   cost_ += cost;
   pass_on_unscored(cost);

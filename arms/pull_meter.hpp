@@ -4,6 +4,7 @@
 #include "arms/pull_window.hpp"
 #include "stats/numbers.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -16,6 +17,7 @@ struct pull_watch {
   std::stop_token stop{};
   std::function<void(pull_log)> on_finished{};    ///< Gets the pulls that are recorded, or count for a limit.
   std::function<void(double)> on_unscored_cost{}; ///< Gets the cost of checks, and of tries that they undid.
+  std::atomic<pull_count>* made = nullptr;        ///< Counts pulls, for the progress line.
   std::shared_ptr<node_check> node = std::make_shared<node_check>();
   bool has_peers =
       false; ///< Other nodes can take over, so this one is checked before a failure ends the run.
@@ -36,6 +38,9 @@ public:
 
   /// Counts a request that was made, whatever comes of it.
   void count(const pull_request& made, double seconds);
+
+  /// Counts pulls for the progress line, be they new, known or drawn as a tally.
+  void count_progress(pull_count pulls) const;
 
   /// Counts the cost of a check.
   void count_check(double cost);

@@ -131,12 +131,15 @@ std::vector<double> puller::pull_interleaved(std::span<const batch> batches, out
 void puller::pull_in_turn(std::span<const batch> batches, std::span<tally> tallies, bool keep_values,
                           outcome& results) {
   const bool may_summarize = !keep_values && !rules_.map.logarithm;
+  pull_count summarized = 0;
   for (std::size_t i = 0; i < batches.size(); ++i) {
     const batch& job = batches[i];
     results.pulls += job.count;
     tallies[i] = {};
-    if (may_summarize && summarize(job, tallies[i]))
+    if (may_summarize && summarize(job, tallies[i])) {
+      summarized += job.count;
       continue;
+    }
     for (pull_count done = 0; done < job.count; done += block_size) {
       const std::size_t size = std::min<pull_count>(block_size, job.count - done);
       if (window_.size + size > window_size)
@@ -147,6 +150,7 @@ void puller::pull_in_turn(std::span<const batch> batches, std::span<tally> talli
   }
   if (!blocks_.empty())
     fold_blocks(keep_values, results);
+  requester_.meter().count_progress(summarized);
   requester_.throw_if_stopped();
 }
 
@@ -159,6 +163,7 @@ void puller::enqueue(arm_index arm, pull_count first, std::size_t count) {
 
 std::span<const double> puller::fetch(std::size_t width, outcome& results) {
   requester_.fill(window_, width, rules_, known_);
+  requester_.meter().count_progress(window_.size);
   if (window_.has_details())
     take_details(results);
   const auto values = std::span(window_.values).first(std::exchange(window_.size, 0));

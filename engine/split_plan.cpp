@@ -27,9 +27,10 @@ pull_count pulls_in(std::span<const batch> batches) {
 } // namespace
 
 split_rule split_rule_for(const problem& problem, const source_traits& source) {
+  // Only a C++ function has long seeds, and only its pulls can be so cheap that taking turns would show.
   return {.agents = problem.agents,
           .paid = source.paid,
-          .interleave = source.paid && (problem.paired || !source.function),
+          .interleave = source.paid && (problem.paired || source.short_seeds),
           .paired = problem.paired,
           .whole_rows = problem.timed && !problem.budget_is_time,
           .seed = problem.seed};

@@ -31,14 +31,6 @@ pull_count busiest_share(const plan& whole, std::size_t agents);
 /// within each. Sheets that were handed out depend on this order, so it never changes.
 std::vector<batch> sheet_order(const plan& whole, std::uint64_t seed);
 
-struct plan_shares {
-  std::vector<plan> shares;
-};
-
-inline plan_shares split_plan(const plan& whole, const split_rule& rule) {
-  return {{{.batches = sheet_order(whole, rule.seed)}}};
-}
-
 /// What one round gave.
 struct round_outcome {
   outcome results{};

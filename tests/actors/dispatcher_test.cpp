@@ -297,7 +297,8 @@ TEST_CASE("dispatcher: a message and its reply stay short, however large the rou
       reply.each.push_back({each.agent, std::move(results)});
     }
     REQUIRE(values <= 1U << 20U);
-    REQUIRE_FALSE(slots.take(std::move(reply), 0).failure);
+    const auto receipt = slots.take(std::move(reply), 0);
+    REQUIRE_FALSE(receipt.failure);
   }
   CHECK(work.complete());
 }

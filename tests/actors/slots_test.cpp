@@ -83,6 +83,17 @@ TEST_CASE("slots: a function's own exception is nested in the run's error") {
   }
 }
 
+TEST_CASE("slots: progress is seen within an assignment that takes hours") {
+  std::stop_source stop;
+  options endless{.top = 1, .budget = 1'000'000'000'000'000, .stop = stop.get_token()};
+  endless.on_tick = [&](const progress& now) {
+    if (now.pulls > 0)
+      stop.request_stop();
+  };
+  CHECK(run(function_arms(3, [](pull which) { return which.seed % 2; }), endless).status ==
+        status::interrupted);
+}
+
 TEST_CASE("slots: costs and numeric extras are summed for new and known pulls, and text is stored") {
   const arms candidates = function_arms(
       1, [](pull which) { return record{1, real(which.item)}.with("tokens", 10).with("answer", "Paris"); });
