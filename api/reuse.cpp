@@ -210,10 +210,12 @@ earlier_runs::earlier_runs(const arms& candidates, const options& options) {
     }
     if (!options.force_reuse &&
         what_it_measures(runs_.back().run.arms.source) != what_it_measures(candidates.source))
-      throw error("reuse",
-                  fmt::format("{} got its values from another command, or read them in another way. If both "
-                              "measure the same, set `force_reuse: true` (`--force-reuse`).",
-                              path));
+      throw error(
+          "reuse",
+          fmt::format(
+              "{} got its values from another command or function, or read them in another way. If both "
+              "measure the same, set `force_reuse: true` (`--force-reuse`).",
+              path));
     if (pulls_in_run(runs_.back().run) > pulls_in_run(runs_.front().run))
       std::swap(runs_.front(), runs_.back());
   }
@@ -226,7 +228,7 @@ void earlier_runs::line_up(arms& candidates, options& options) const {
   if (!options.seed)
     options.seed = largest.options.seed;
   // A function knows an item by its position, so its items stay where they are.
-  const bool by_name = traits_of(candidates.source).short_seeds;
+  const bool by_name = !traits_of(candidates.source).function;
   if (by_name && candidates.items && largest.arms.items && options.seed == largest.options.seed)
     candidates.items = in_old_order(*candidates.items, *largest.arms.items, options.seed.value());
 }

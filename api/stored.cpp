@@ -113,6 +113,14 @@ result resume(const std::string& file, const amendments& changes, const options&
   return rounds.standing();
 }
 
+arms stored_arms(const std::string& file) {
+  return read_run(file).arms;
+}
+
+options stored_options(const std::string& file) {
+  return read_run(file).options;
+}
+
 result show(const std::string& file, std::shared_ptr<const catalogue> protocols) {
   stored_run stored = read_run(file);
   if (stored.result)

@@ -26,6 +26,16 @@ std::string progress_line(const progress& now) {
                                                               : with_commas(static_cast<pull_count>(rate)));
 }
 
+/// The flags that raise those limits that a stored run has.
+std::string raising_flags(const std::string& file) {
+  const options keys = stored_options(file);
+  std::string flags =
+      keys.budget || keys.time || !(keys.max_cost || keys.deadline_seconds) ? " --budget N" : "";
+  flags += keys.max_cost ? " --max-cost N" : "";
+  flags += keys.deadline_seconds ? " --deadline TIME" : "";
+  return flags.substr(1);
+}
+
 } // namespace
 
 void placement::apply(options& controls) const {
@@ -64,7 +74,7 @@ void advise(const result& ending, const std::string& file) {
   else if (ending.status == status::interrupted)
     say("To go on: " + line_to_type("resume", file));
   else if (ending.fell_short() && !ending.intervals_approximate) // With no model, more pulls prove no more.
-    say(fmt::format("To go on with more pulls: {} --budget N", line_to_type("resume", file)));
+    say(fmt::format("To go on with more pulls: {} {}", line_to_type("resume", file), raising_flags(file)));
 }
 
 int watch(options& controls, const std::string& file, const destinations& out,

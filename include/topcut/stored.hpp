@@ -27,6 +27,12 @@ result resume(const std::string& file, const amendments& changes = {}, const opt
 /// The result of a stored run, or its standing after its last whole round. The run may be going on.
 result show(const std::string& file, std::shared_ptr<const catalogue> protocols = nullptr);
 
+/// The arms, the items and the source of a stored run. A function is not stored, so it is empty.
+arms stored_arms(const std::string& file);
+
+/// The scenario's keys with which a stored run was started.
+options stored_options(const std::string& file);
+
 /// Every stored pull as CSV.
 void write_pulls(std::ostream& out, const std::string& file);
 

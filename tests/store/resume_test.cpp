@@ -93,6 +93,25 @@ TEST_CASE("a budget can be raised, and every stored pull counts against it") {
   CHECK(here.result("topcut show run.db") == second);
 }
 
+TEST_CASE("max_cost and a deadline can be raised, and the rounds before stay as they were") {
+  const desk here;
+  here.script("ask", R"(echo $1,$2 >>calls; echo "{\"value\": $(($2 % 2)), \"cost\": 0.5}")");
+  const ending first =
+      here.expect(3, "topcut run --top 1 --goal maximize --confidence 0.999 --rewards binary --seed 1 "
+                     "--arms '[1, 2]' --jobs 1 --command './ask {arm} {seed}' --max-cost 20 "
+                     "--deadline 1h --store run.db --json");
+  CHECK_THAT(first.errors, mentions("resume run.db --max-cost N --deadline TIME"));
+  CHECK_THAT(here.refusal("topcut resume run.db --max-cost 19"), mentions("only go up from 20"));
+  CHECK_THAT(here.refusal("topcut resume run.db --deadline 10m"), mentions("only go up from 3600"));
+  CHECK_THAT(here.refusal("topcut resume run.db --budget 500"), mentions("no budget"));
+  const auto second = here.result("topcut resume run.db --max-cost 50 --deadline 2h --jobs 1", 3);
+  CHECK(second["cost"] > 40);
+  CHECK(second["cost"] <= 50.5);
+  CHECK(second["pulls"] == here.lines("calls").size());
+  CHECK(second["history"][0] == first.json()["history"][0]);
+  CHECK(here.result("topcut show run.db") == second);
+}
+
 TEST_CASE("paid pulls stop at the safety cap, and go on with a budget") {
   const desk here;
   here.server("serve", "return pull['seed'] % 2");

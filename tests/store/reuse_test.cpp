@@ -43,7 +43,9 @@ std::size_t in_both(const std::set<std::string>& some, const std::set<std::strin
 TEST_CASE("three more arms pay for no cell twice, and cost at most half of a fresh run") {
   const grading_desk here;
   const std::string old_arms = "30, 35, 40, 45, 50, 53, 56, 59, 62, 65, 68, 75";
-  const std::string question = " --confidence 0.95 ";
+  const std::string question =
+      GENERATE(" --confidence 0.95 --protocol paired_race", " --confidence 0.95 --protocol item_race");
+  CAPTURE(question);
   here.play("--seed 1 --store old.db --arms '[" + old_arms + "]'" + question + items_from(1, 400));
   const auto paid = here.called("1,2");
   const std::string bytes = here.read("old.db");
