@@ -15,16 +15,44 @@ pull_count repeats_wanted(const problem& problem) {
   return budget >= problem.arms * problem.items.value() ? most : std::clamp<pull_count>(budget / 10, 8, most);
 }
 
+/// The repeats that pay for no old cell again: new cells in proportion, and those that an earlier run
+/// repeated.
+std::set<pull_count> repeats_beside_reused(const plan& jobs, pull_count items, const pull_index& reused,
+                                           pull_count wanted, stream random) {
+  std::vector<arm_index> fresh;
+  std::vector<arm_index> repeated;
+  arm_index position = 0;
+  for (const batch& job : jobs.batches)
+    for (pull_count number = job.first; number < job.first + job.count; ++number, ++position)
+      if (!reused.find(job.arm, number))
+        fresh.push_back(position);
+      else if (reused.find(job.arm, items + number))
+        repeated.push_back(position);
+  random.shuffle(fresh);
+  fresh.resize(ceil_divide(wanted * fresh.size(), position));
+  random.shuffle(repeated);
+  repeated.resize(std::min<pull_count>(repeated.size(), wanted - fresh.size()));
+  std::set<pull_count> chosen(fresh.begin(), fresh.end());
+  chosen.insert(repeated.begin(), repeated.end());
+  return chosen;
+}
+
 } // namespace
 
-void repeat_check::add_to(plan& jobs, const problem& problem) {
+void repeat_check::add_to(plan& jobs, const problem& problem, const pull_index& reused) {
   std::vector<pull_count> ends;
   for (pull_count end = 0; const batch& job : jobs.batches)
     ends.push_back(end += job.count);
   const pull_count cells = ends.empty() ? 0 : ends.back();
   auto random = stream(problem.seed, purpose::items).fork(1);
   std::set<pull_count> chosen;
-  while (chosen.size() < std::min(cells, repeats_wanted(problem)))
+  pull_count wanted = std::min(cells, repeats_wanted(problem));
+  if (!reused.empty() && wanted > 0) {
+    chosen = repeats_beside_reused(jobs, problem.items.value(), reused, wanted, random.fork(1));
+    // Old cells are paid for again only if the check would have too few without them.
+    wanted = 2 * chosen.size() >= wanted ? chosen.size() : wanted;
+  }
+  while (chosen.size() < wanted)
     chosen.insert(random.below(cells));
   originals_.assign(chosen.begin(), chosen.end());
   for (const pull_count place : originals_) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "arms/pull_index.hpp"
+
 #include <topcut/protocol.hpp>
 
 namespace topcut {
@@ -11,7 +13,7 @@ public:
   static constexpr pull_count most = 32;
 
   /// Adds the repeats to the end of a numbered plan.
-  void add_to(plan& jobs, const problem& problem);
+  void add_to(plan& jobs, const problem& problem, const pull_index& reused);
 
   /// Takes them out of the plan again.
   void remove_from(plan& jobs);

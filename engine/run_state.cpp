@@ -40,6 +40,18 @@ std::string limit_notice(spending left) {
                      left.cost <= 0 || left.seconds == infinity ? "max_cost" : "deadline");
 }
 
+std::vector<item_job> reusable_cells(const pull_index& reused, const cell_table& cells, pull_count items) {
+  std::vector<item_job> jobs;
+  reused.for_each([&](arm_index arm, pull_count number, double /*value*/) {
+    if (number >= items)
+      return;
+    if (jobs.empty() || jobs.back().arm != arm)
+      jobs.push_back({arm});
+    jobs.back().items.push_back(cells.item_at(number));
+  });
+  return jobs;
+}
+
 bool is_answer(std::vector<arm_index> arms, const problem& problem) {
   std::ranges::sort(arms);
   return arms.size() == answer_size(problem) && arms.back() < problem.arms &&
@@ -56,6 +68,8 @@ run_state::run_state(const run_setup& setup, pull_index stored)
       next_number_(problem_.arms), meter_(setup) {
   if (problem_.items && problem_.task != task_kind::correlated)
     ledger_.cells = {problem_.arms, permutation(*problem_.items, stream(problem_.seed, purpose::items))};
+  if (!ledger_.cells.empty())
+    ledger_.reusable = reusable_cells(setup.reused, ledger_.cells, problem_.items.value());
   if (problem_.relative && problem_.has_range())
     size_at_cut_ = least_size(*problem_.relative, {0, 1});
   if (answer_size(problem_) < problem_.arms)
@@ -96,7 +110,7 @@ void run_state::expand_item_jobs() {
 
 /// Where the budget has no room for the repeats, nothing shows that the cells are fixed.
 void run_state::add_repeats() {
-  repeats_.add_to(plan_, problem_);
+  repeats_.add_to(plan_, problem_, setup_.reused);
   if (find_known_pulls())
     repeats_.remove_from(plan_);
 }

@@ -78,6 +78,7 @@ struct ledger {
   spending spent{};
   std::vector<spending> prices{}; ///< Under `limits`, after round 1: what one more pull of each arm may take.
   cell_table cells{};             ///< Empty unless there is a finite item set.
+  std::vector<item_job> reusable{}; ///< The cells of that set that earlier runs have paid for.
 };
 
 struct pair_estimate {

@@ -87,6 +87,23 @@ task<done> race_on_items(context& run, item_rows& rows, std::size_t rounds) {
   co_return done{};
 }
 
+/// Whether all cells of earlier runs are among the first of the shuffled order, where `paired_race` meets
+/// them.
+bool reuses_only_prefixes(const ledger& so_far) {
+  return std::ranges::all_of(so_far.reusable, [&](const item_job& job) {
+    return so_far.cells.number_of(job.items.back()) < job.items.size();
+  });
+}
+
+/// The cells of earlier runs beyond a pilot of `count` items. They only count as seen.
+plan known_cells(const ledger& so_far, std::size_t count) {
+  plan jobs{.item_jobs = so_far.reusable};
+  for (item_job& job : jobs.item_jobs)
+    std::erase_if(job.items, [&](std::size_t item) { return so_far.cells.number_of(item) < count; });
+  std::erase_if(jobs.item_jobs, [](const item_job& job) { return job.items.empty(); });
+  return jobs;
+}
+
 /// Round 1 gives all arms the same first items, which either rule can go on from.
 task<done> race_after_pilot(context& run, bool pilot_chooses) {
   const problem& problem = run.problem;
@@ -98,14 +115,19 @@ task<done> race_after_pilot(context& run, bool pilot_chooses) {
   if (run.ledger.population)
     co_return co_await paired_race(run);
   // Bets that read the cells which chose them would let the errors of the two rules add up.
-  if (pilot_chooses && has_near_copy(run)) {
+  if (pilot_chooses && reuses_only_prefixes(run.ledger) && has_near_copy(run)) {
     run.note("The best arms are much alike on the first items, so the run went on as `paired_race`.");
     co_return co_await paired_race(run, count);
   }
   item_rows rows(run);
-  if (!pilot_chooses)
+  if (!run.ledger.reusable.empty()) {
+    auto known = known_cells(run.ledger, count);
+    if (!known.item_jobs.empty() && item_rounds(problem) > 2)
+      co_await play_round(std::move(known));
+  } else if (!pilot_chooses) {
     rows.stake_on_prefix(count);
-  co_return co_await race_on_items(run, rows, item_rounds(problem) - 1);
+  }
+  co_return co_await race_on_items(run, rows, item_rounds(problem) - run.ledger.rounds);
 }
 
 task<done> item_race(context& run) {
@@ -120,7 +142,7 @@ task<done> item_race(context& run) {
   // Even on near-copies `paired_race` reads some 200 items of those rows, so only the others can be a loss.
   const bool pilot_chooses =
       run.setting("pilot") != 0 && whole_row_cost(problem, 200) > 30 && item_rounds(problem) > 3;
-  if (pilot_chooses || problem.repeats_cells)
+  if (pilot_chooses || problem.repeats_cells || !run.ledger.reusable.empty())
     co_return co_await race_after_pilot(run, pilot_chooses);
   item_rows rows(run);
   co_return co_await race_on_items(run, rows, item_rounds(problem));

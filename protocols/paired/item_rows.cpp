@@ -1,6 +1,18 @@
 #include "protocols/paired/item_rows.hpp"
 
 namespace topcut {
+namespace {
+
+/// The draws must not repeat those that chose an earlier run's cells, so those cells go into their seed.
+stream draws_after_known(const context& run) {
+  std::uint64_t known = 0;
+  for (const item_job& job : run.ledger.reusable)
+    for (const std::size_t item : job.items)
+      known = scramble(known + long_seed(job.arm, item + 1));
+  return run.ledger.reusable.empty() ? run.random : run.random.fork(known);
+}
+
+} // namespace
 
 item_rows::item_rows(const context& run)
     : run_(run), items_(run.problem.items.value()), places_(smaller_side(run.problem)),
@@ -29,7 +41,7 @@ void item_rows::stake_on_prefix(std::size_t count) {
 }
 
 plan item_rows::draw(std::span<const std::size_t> counts) {
-  const stream random = run_.random.fork(updates_);
+  const stream random = draws_after_known(run_).fork(updates_);
   plan jobs;
   for (arm_index arm = 0; arm < counts.size(); ++arm) {
     const std::size_t count = std::min(counts[arm], states_[arm].unseen);
