@@ -24,7 +24,12 @@ USUAL: dict[str, Callable[[], None]] = {
     "slots": flow_line.slots_and_storing,
     "flow": flow_line.small_and_medium,
 }
-ALL = USUAL | {"optuna": peers.beside_optuna, "flow128": flow_line.large, "reader": kills.beside_a_reader, "chance": chance.calibration}
+ALL = USUAL | {
+    "optuna": peers.beside_optuna,
+    "flow128": flow_line.large,
+    "reader": kills.beside_a_reader,
+    "chance": chance.calibration,
+}
 
 
 def main(build: str, *names: str) -> None:

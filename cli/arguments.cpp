@@ -1,5 +1,6 @@
 #include "cli/arguments.hpp"
 
+#include "cli/analyze.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 
@@ -58,21 +59,35 @@ void add_placement(CLI::App& command, placement& where) {
   workers->transform(whole_number)->type_name("N")->needs(listen)->group(group);
 }
 
+void add_key(CLI::App& command, const scenario_key& key, key_values& flags, const std::string& group) {
+  std::string flag = "--" + key.name;
+  std::ranges::replace(flag, '_', '-');
+  const auto set = [&flags, name = key.name](const std::string& value) { flags.emplace_back(name, value); };
+  auto* option = command.add_option_function<std::string>(flag, set, key.summary)->type_name("VALUE");
+  option->group(group);
+  if (key.is_switch)
+    option->expected(0, 1)->default_str("true");
+}
+
 void add_scenario(CLI::App& command, scenario_arguments& given) {
   command.add_option("scenario", given.file, "A YAML file, whose keys the flags override")->type_name("FILE");
-  for (const scenario_key& key : scenario_keys()) {
-    std::string flag = "--" + key.name;
-    std::ranges::replace(flag, '_', '-');
-    const auto set = [&given, name = key.name](const std::string& value) {
-      given.flags.emplace_back(name, value);
-    };
-    auto* option = command.add_option_function<std::string>(flag, set, key.summary)->type_name("VALUE");
-    option->group(key.under_pull ? "Keys under `pull`" : "Scenario keys");
-    if (key.is_switch)
-      option->expected(0, 1)->default_str("true");
-  }
+  for (const scenario_key& key : scenario_keys())
+    add_key(command, key, given.flags, key.under_pull ? "Keys under `pull`" : "Scenario keys");
   add_placement(command, given.placement);
   add_destinations(command, given.out);
+}
+
+void add_analyze(CLI::App& command, analyze_arguments& given) {
+  command.add_option("table", given.file, "The results, as CSV, JSON or JSON Lines")
+      ->type_name("FILE")
+      ->required();
+  for (const scenario_key& key : scenario_keys())
+    if (is_analyze_key(key))
+      add_key(command, key, given.flags, "Scenario keys");
+  add_destinations(command, given.out);
+  add_verbose(command, given.out);
+  add_optional(command, "--next", given.next, "Print the N measurements that would help most, as CSV")
+      ->excludes("--json", "--csv", "--html");
 }
 
 void add_run(CLI::App& command, run_arguments& given) {
@@ -151,6 +166,7 @@ int dispatch(int count, const char* const* arguments) {
     });
   };
   run_arguments run;
+  analyze_arguments analyze;
   study_arguments study;
   stored_arguments stored;
   worker_options worker;
@@ -161,6 +177,9 @@ int dispatch(int count, const char* const* arguments) {
   };
 
   add_run(add("run", "Find the best arms of a scenario", [&] { return run_command(run); }), run);
+  add_analyze(
+      add("analyze", "Say what a table of results supports", [&] { return analyze_command(analyze); }),
+      analyze);
   add_study(
       add("study", "Run many seeded trials over a sweep of settings", [&] { return study_command(study); }),
       study);
