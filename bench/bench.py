@@ -1,34 +1,58 @@
 """The benchmark. `./dev bench [NAME...]` builds topcut, calls this, and prints tables in Markdown."""
 
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import chance
 import flow_line
+import growth
 import kills
 import overhead
 import paths
 import peers
+import races
+import timings
 
-USUAL: dict[str, Callable[[], None]] = {
+
+def program(*command: str) -> Callable[[], object]:
+    return partial(subprocess.run, command, check=True)
+
+
+def with_wheel(script: str) -> Callable[[], object]:
+    return program(os.environ["BENCH_PYTHON"], str(Path(__file__).with_name(script)))
+
+
+USUAL: dict[str, Callable[[], object]] = {
     "pulls": overhead.pulls,
     "runs": overhead.runs,
     "scale": overhead.scale,
-    "cluster": overhead.cluster,
-    "kills": overhead.kills,
+    "growth": growth.growth,
+    "python": with_wheel("python_calls.py"),
     "paths": paths.every_path,
-    "certificates": peers.certificates,
-    "irace": peers.beside_irace,
+    "cluster": overhead.cluster,
+    "busy": program("topcut-bench-slots", "busy"),
     "slots": flow_line.slots_and_storing,
+    "kills": kills.beside_a_reader,
     "flow": flow_line.small_and_medium,
+    "certificates": peers.certificates,
+    "kn": program("topcut-bench-rivals", "certificates"),
+    "prior": program("topcut-bench-rivals", "budgets"),
+    "sets": peers.evaluation_sets,
+    "pipelines": with_wheel("pipelines.py"),
+    "hyperfine": timings.beside_hyperfine,
 }
 ALL = USUAL | {
-    "optuna": peers.beside_optuna,
     "flow128": flow_line.large,
-    "reader": kills.beside_a_reader,
+    "adaptive_race": races.adaptive_race,
+    "item_race": races.item_race,
     "chance": chance.calibration,
+    "drift": program("topcut-bench-slots", "drift"),
+    "cheap": program("topcut-bench-slots", "cheap"),
 }
 
 

@@ -1,5 +1,6 @@
 """Problems to measure on. The random ones are drawn afresh in each run, so nothing can be tuned to them."""
 
+import csv
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -27,6 +28,11 @@ def wide_table(name: str, arms: int, rows: Iterator[Iterable[str]]) -> Json:
             print(",".join(f"a{i}" for i in range(arms)), file=table)
             table.writelines(",".join(cells) + "\n" for cells in rows)
     return {"pull": {"replay": name, "layout": "wide"}}
+
+
+def read_columns(name: str) -> list[list[float]]:
+    with open(name) as table:
+        return [[float(cell) for cell in cells[1:]] for cells in zip(*csv.reader(table), strict=True)]
 
 
 def random_table(arms: int, items: int) -> Json:

@@ -1,27 +1,25 @@
-# One race of irace for each trial, over arms with the given means. It prints a line for each: whether the best arm
-# won, the evaluations used, and the CPU seconds.
-# usage: Rscript irace.R TRIALS BUDGET SD MEAN...    (an SD of 0 makes the arms coins)
+# One race of irace for each trial, over the columns of a wide table of scores. It prints a line for each: the
+# winner's column from 0, the evaluations used, and the CPU seconds.
+# usage: Rscript irace.R TRIALS TABLE.csv
 suppressMessages(library(irace))
-given <- as.numeric(commandArgs(trailingOnly = TRUE))
-budget <- given[2]
-spread <- given[3]
-count <- length(given) - 3
+given <- commandArgs(trailingOnly = TRUE)
+scores <- as.matrix(read.csv(given[2]))
+count <- ncol(scores)
 parameters <- readParameters(text = sprintf('arm "" c (%s)', paste(seq_len(count), collapse = ",")))
 
-for (trial in seq_len(given[1])) {
-  means <- sample(given[-(1:3)])
+for (trial in seq_len(as.integer(given[1]))) {
+  columns <- sample(count)
   used <- 0
   pull <- function(experiment, scenario) {
     used <<- used + 1
-    mean <- means[as.integer(experiment$configuration$arm)]
-    list(cost = -(if (spread == 0) rbinom(1, 1, mean) else rnorm(1, mean, spread)))
+    list(cost = -scores[as.integer(experiment$instance), columns[as.integer(experiment$configuration$arm)]])
   }
   scenario <- list(
-    targetRunner = pull, instances = seq_len(budget), maxExperiments = budget, nbIterations = 1,
-    nbConfigurations = count, minNbSurvival = 1, elitist = 0, firstTest = 8, eachTest = 8, quiet = TRUE,
-    logFile = "", seed = sample.int(1e9, 1),
+    targetRunner = pull, instances = seq_len(nrow(scores)), deterministic = 1, maxExperiments = length(scores),
+    nbIterations = 1, nbConfigurations = count, minNbSurvival = 1, elitist = 0, firstTest = 8, eachTest = 8,
+    quiet = TRUE, logFile = "", seed = sample.int(1e9, 1),
     initConfigurations = data.frame(arm = as.character(seq_len(count)))
   )
   cost <- system.time(best <- suppressWarnings(irace(scenario, parameters)))
-  cat(as.integer(means[as.integer(best$arm[1])] == max(means)), used, cost[["user.self"]], "\n")
+  cat(columns[as.integer(best$arm[1])] - 1, used, cost[["user.self"]], "\n")
 }

@@ -1,13 +1,10 @@
 """topcut's own cost: for a pull, a round, a run and a trial, and as arms, agents and nodes multiply."""
 
-import random
-import subprocess
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness import Json, duration, fastest, heading, on_cluster, row, scenario_file, timed, topcut
+from harness import Json, duration, fastest, heading, on_cluster, row, timed, topcut
 from instances import GK4, listed, random_coins, random_table
 
 
@@ -82,30 +79,3 @@ def cluster() -> None:
     )
     each = (long["seconds"] - short["seconds"]) / (long["rounds"] - short["rounds"])
     row("a nearly empty round of 1,024 remote agents", duration(each))
-
-
-def kills() -> None:
-    """The command logs when each pull ends. A pull that the next run logs again was lost by the kill."""
-    logging = "sh -c 'sleep 0.005; echo $1 $2 $(date +%s.%N) >>log; echo $2' _ {arm} {seed}"
-    command = [
-        "topcut",
-        "run",
-        scenario_file(program({"command": logging}, 10, 100_000)),
-        "--store",
-        "killed.db",
-    ]
-    ended: dict[str, float] = {}
-    oldest = 0.0
-    for _ in range(21):
-        Path("log").write_text("")
-        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        time.sleep(random.uniform(0.3, 0.6))
-        killed = time.time()
-        process.kill()
-        process.wait()
-        for pull, moment in (line.rsplit(" ", 1) for line in Path("log").read_text().splitlines()):
-            oldest = max(oldest, ended.get(pull, 0))
-            ended[pull] = killed - float(moment)
-        command = ["topcut", "resume", "killed.db"]
-    heading("20 kills with SIGKILL", "figure")
-    row("the oldest finished pull that was made again", duration(oldest))

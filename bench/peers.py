@@ -1,64 +1,59 @@
 """The pulls that topcut needs: beside irace and Optuna, and on instances that others were measured on."""
 
 import os
-import random
 from pathlib import Path
 from statistics import mean
 
-from harness import Json, duration, heading, row, timed, topcut
-from instances import GK4, listed, random_answers, random_table
+from harness import duration, heading, row, timed, topcut
+from instances import GK4, listed, random_answers, read_columns
 
-PEER_TRIALS = 100
-TOPCUT_TRIALS = 4000
-COLUMNS = "problem", "tool", "evaluations", "rounds", "wrong", "CPU for an evaluation"
-
-
-def study(scenario: Json, *flags: object) -> tuple[Json, float]:
-    """The one cell of a study, and its CPU seconds for a pull."""
-    timing = topcut("study", scenario, "--trials", TOPCUT_TRIALS, "--json", *flags)
-    cell = timing.result["cells"][0]
-    return cell, timing.own_cpu_seconds / (TOPCUT_TRIALS * cell["mean_pulls"])
+TABLES = 20
+PEER_TRIALS = 25
+TOPCUT_TRIALS = 200
+TOLERANCE = 0.01
+BENCH = Path(__file__).parent
 
 
-def compare(problem: str, peer: str, command: list[object], scenario: Json) -> None:
-    """`command` prints a line for each trial: 1 if it was right, its evaluations, and its CPU seconds."""
-    trials = [map(float, line.split()) for line in timed(command).output.splitlines() if line[:1] != "#"]
-    right, used, seconds = zip(*trials, strict=True)
-    wrong = f"{len(right) - sum(right):.0f} of {len(right)}"
-    row(problem, peer, f"{mean(used):,.0f}", "", wrong, duration(sum(seconds) / sum(used)))
-
-    for label, stop in (
-        ("as many", {"budget": round(mean(used))}),
-        ("half as many", {"budget": round(mean(used) / 2)}),
-        ("with a proof", {"confidence": 0.95}),
-    ):
-        cell, each = study(scenario | stop | {"top": 1, "goal": "maximize"})
-        figures = f"{cell['mean_pulls']:,.0f}", f"{cell['mean_rounds']:.0f}", f"{cell['error_rate']:.1%}"
-        row("", f"`{cell['protocol']}`, {label}", *figures, duration(each))
+def peer_row(name: str, command: list[object], tables: list[str]) -> None:
+    """The command prints a line for each trial: the winner, its evaluations, and its CPU seconds."""
+    trials = []
+    for table in tables:
+        means = list(map(mean, read_columns(table)))
+        for line in timed([*command, PEER_TRIALS, table]).output.splitlines():
+            if not line.startswith("#"):
+                winner, used, seconds = line.split()
+                is_wrong = means[int(winner)] < max(means) - TOLERANCE - 1e-9
+                trials.append((is_wrong, int(used), float(seconds)))
+    wrong, counts, times = zip(*trials, strict=True)
+    errors = f"{mean(wrong):.1%} of {len(wrong):,}"
+    row(name, f"{mean(counts):,.0f}", "", errors, duration(sum(times) / sum(counts)))
 
 
-def beside_irace() -> None:
-    heading(*COLUMNS)
-    for problem, means, sd, budget in (
-        ("gk4", GK4, 0, 2000),
-        ("20 random coins", [0.7] + [random.uniform(0.2, 0.62) for _ in range(19)], 0, 2000),
-        ("100 random normal arms", [1.0] + [random.uniform(-1, 0.75) for _ in range(99)], 1, 3000),
-    ):
-        command = ["Rscript", Path(__file__).with_name("irace.R"), PEER_TRIALS, budget, sd, *means]
-        arms = [{"mean": each, "sd": sd} for each in means]
-        scenario = {"arms": arms, "pull": "normal" if sd else "bernoulli"}
-        compare(problem, f"irace, at most {budget:,}", command, scenario)
+def topcut_row(name: str, keys: dict[str, object], tables: list[str]) -> None:
+    question = {"top": 1, "goal": "maximize", "tolerance": TOLERANCE, "rewards": "binary", "agents": 1}
+    timings = [
+        topcut("study", question | keys | {"pull": {"replay": table}}, "--trials", TOPCUT_TRIALS, "--json")
+        for table in tables
+    ]
+    cells = [timing.result["cells"][0] for timing in timings]
+    pulls, rounds, errors = (mean(cell[key] for cell in cells) for key in ("mean_pulls", "mean_rounds", "error_rate"))
+    each = mean(timing.cpu_seconds for timing in timings) / TOPCUT_TRIALS / pulls
+    row(name, f"{pulls:,.0f}", f"{rounds:.0f}", f"{errors:.1%} of {TOPCUT_TRIALS * TABLES:,}", duration(each))
 
 
-def beside_optuna() -> None:
-    heading(*COLUMNS)
-    for problem, scenario in (
-        ("50 arms, 500 scores each", random_table(50, 500)),
-        ("50 arms, 500 right or wrong", random_answers(50, 500)),
-    ):
-        script = Path(__file__).with_name("wilcoxon.py")
-        command = [os.environ["OPTUNA_PYTHON"], script, PEER_TRIALS, scenario["pull"]["replay"]]
-        compare(problem, "Optuna", command, scenario)
+def evaluation_sets() -> None:
+    """An error rate means little on one table, so each tool plays many."""
+    tables = [
+        str(Path(random_answers(30, 300)["pull"]["replay"]).rename(f"set{number}.csv")) for number in range(TABLES)
+    ]
+    heading("30 arms, 300 items", "evaluations", "rounds", "wrong", "CPU for an evaluation")
+    for confidence in 0.95, 0.7:
+        keys: dict[str, object] = {"confidence": confidence, "protocol": "item_race"}
+        topcut_row(f"`item_race`, confidence {confidence}", keys, tables)
+    for budget in 700, 1000, 1400, 2000, 2800:
+        topcut_row("`paired_focus`", {"budget": budget}, tables)
+    peer_row("Optuna", [os.environ["BENCH_PYTHON"], BENCH / "wilcoxon.py"], tables)
+    peer_row("irace", ["Rscript", BENCH / "irace.R"], tables)
 
 
 def certificates() -> None:

@@ -3,46 +3,47 @@
 usage: python wilcoxon.py TRIALS TABLE.csv
 """
 
-import csv
 import random
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from statistics import fmean
 
 import optuna  # type: ignore[import]
+from instances import read_columns
 
-ITEMS_BETWEEN_TESTS = 8
 
-
-def find_best(columns: list[list[float]]) -> tuple[list[float], int]:
-    """The column that Optuna picks, and the evaluations that it used."""
+def find_best(
+    score: Callable[[int, int], float], arms: int, items: int, items_between_tests: int = 8
+) -> tuple[int, int]:
+    """The arm that Optuna picks, and the evaluations that it used."""
+    warnings.simplefilter("ignore")
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(direction="maximize", pruner=optuna.pruners.WilcoxonPruner())
+    order = random.sample(range(arms), arms)
     used = 0
-    for column in columns:
+    for arm in order:
         trial = study.ask()
-        for count, item in enumerate(random.sample(range(len(column)), len(column)), 1):
+        values = []
+        for item in random.sample(range(items), items):
             used += 1
-            trial.report(column[item], item)
-            if count % ITEMS_BETWEEN_TESTS == 0 and trial.should_prune():
+            values.append(score(arm, item))
+            trial.report(values[-1], item)
+            if len(values) % items_between_tests == 0 and trial.should_prune():
                 study.tell(trial, state=optuna.trial.TrialState.PRUNED)
                 break
         else:
-            study.tell(trial, fmean(column))
-    return columns[study.best_trial.number], used
+            study.tell(trial, fmean(values))
+    return order[study.best_trial.number], used
 
 
 def main(trials: str, path: str) -> None:
-    warnings.simplefilter("ignore")
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    with open(path) as table:
-        columns = [[float(cell) for cell in cells[1:]] for cells in zip(*csv.reader(table), strict=True)]
-    highest = max(map(fmean, columns))
+    columns = read_columns(path)
     for _ in range(int(trials)):
-        random.shuffle(columns)
         start = time.process_time()
-        best, used = find_best(columns)
-        print(int(fmean(best) == highest), used, time.process_time() - start)
+        best, used = find_best(lambda arm, item: columns[arm][item], len(columns), len(columns[0]))
+        print(best, used, time.process_time() - start)
 
 
 if __name__ == "__main__":

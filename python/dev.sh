@@ -13,7 +13,7 @@ need_tools() {
   [[ ! -d $tools/bin ]] || return 0
   command -v micromamba >/dev/null || { echo "Install micromamba, so that ./dev can install Python's tools." >&2 && exit 2; }
   micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "python=$version" \
-    pip wheel pybind11 scikit-build-core auditwheel patchelf pytest numpy pandas scikit-learn >&2
+    pip wheel pybind11 scikit-build-core auditwheel patchelf pytest numpy pandas scikit-learn optuna >&2
 }
 
 # add_licences WHEEL_FOLDER: Debian's licence file for each library that auditwheel has copied in, and the
