@@ -2,6 +2,7 @@
 #include "api/located.hpp"
 #include "api/study_cell.hpp"
 #include "config/keys.hpp"
+#include "config/variations.hpp"
 #include "stats/numbers.hpp"
 
 #include <topcut/limits.hpp>
@@ -75,11 +76,12 @@ public:
   }
 
   study_result run() {
+    const scenario_variations variations(loaded_);
     for (const key_values& settings : grid_) {
       if (loaded_.options.stop.stop_requested())
         break;
       try {
-        result_.cells.push_back(run_cell(settings.empty() ? loaded_ : vary(loaded_, settings)));
+        result_.cells.push_back(run_cell(settings.empty() ? loaded_ : variations.with(settings)));
       } catch (const error& failure) {
         if (std::ranges::all_of(result_.cells, [](const study_cell& cell) { return cell.trials == 0; }))
           throw;

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from harness import Json, Timing, duration, fastest, heading, row, topcut
-from instances import GK4, listed, random_answers, random_coins, random_correlations
+from instances import GK4, listed, random_answers, random_coins, random_correlations, random_table
 
 
 def run(scenario: Json) -> Timing:
@@ -38,8 +38,10 @@ def many_rounds(rounds: int) -> Timing:
 def times() -> None:
     heading("work", "small", "large", "ratio")
     for task in "top", "select":
-        for kind, instance in ("500 items", partial(random_answers, items=500)), ("normal", normal_arms):
+        for kind, instance in ("300 scores", partial(random_table, items=300)), ("normal seeds", normal_arms):
             tenfold(f"`paired_race`, `{task}` n/2, {kind}, arms", 1000, partial(half_of, task, instance))
+    answers = partial(half_of, "top", partial(random_answers, items=500))
+    tenfold("`paired_race`, `top` n/2, 500 right or wrong, arms", 300, answers)
     tenfold("a sweep with one list, values", 300, sweep)
     tenfold("`paired_focus`, rounds", 1000, many_rounds)
 

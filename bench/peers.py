@@ -36,7 +36,9 @@ def topcut_row(name: str, keys: dict[str, object], tables: list[str]) -> None:
         for table in tables
     ]
     cells = [timing.result["cells"][0] for timing in timings]
-    pulls, rounds, errors = (mean(cell[key] for cell in cells) for key in ("mean_pulls", "mean_rounds", "error_rate"))
+    pulls, rounds, errors = (
+        mean(cell[key] for cell in cells) for key in ("mean_pulls", "mean_rounds", "error_rate")
+    )
     each = mean(timing.cpu_seconds for timing in timings) / TOPCUT_TRIALS / pulls
     row(name, f"{pulls:,.0f}", f"{rounds:.0f}", f"{errors:.1%} of {TOPCUT_TRIALS * TABLES:,}", duration(each))
 
@@ -44,7 +46,8 @@ def topcut_row(name: str, keys: dict[str, object], tables: list[str]) -> None:
 def evaluation_sets() -> None:
     """An error rate means little on one table, so each tool plays many."""
     tables = [
-        str(Path(random_answers(30, 300)["pull"]["replay"]).rename(f"set{number}.csv")) for number in range(TABLES)
+        str(Path(random_answers(30, 300)["pull"]["replay"]).rename(f"set{number}.csv"))
+        for number in range(TABLES)
     ]
     heading("30 arms, 300 items", "evaluations", "rounds", "wrong", "CPU for an evaluation")
     for confidence in 0.95, 0.7:

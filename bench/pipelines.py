@@ -57,7 +57,9 @@ class Contest:
         return float(fitted.score(self.x[test], self.y[test]))
 
     def full_grid(self) -> int:
-        self.truth = [mean(self.accuracy(model, fold) for fold in range(FOLDS)) for model in range(len(MODELS))]
+        self.truth = [
+            mean(self.accuracy(model, fold) for fold in range(FOLDS)) for model in range(len(MODELS))
+        ]
         return self.truth.index(max(self.truth))
 
     def with_topcut(self, **keys: Any) -> int:

@@ -150,7 +150,8 @@ void beside_kim_nelson(const std::string& name, std::size_t trials, const auto& 
 }
 
 void certificates() {
-  fmt::print("\n| arms | topcut's pulls | rounds | KN's pulls | rounds | ratio |\n|---|---|---|---|---|---|\n");
+  fmt::print(
+      "\n| arms | topcut's pulls | rounds | KN's pulls | rounds | ratio |\n|---|---|---|---|---|---|\n");
   for (const std::size_t arms : {10, 100, 1000}) {
     const std::size_t trials = 4000 / arms;
     std::vector<double> means(arms);

@@ -37,7 +37,9 @@ def with_topcut(lengths: list[int]) -> tuple[float, bool, float]:
 
 
 def wasted(spent: dict[int, float]) -> float:
-    return sum(each for length, each in spent.items() if length >= PLAINLY_OUT * min(spent)) / sum(spent.values())
+    return sum(each for length, each in spent.items() if length >= PLAINLY_OUT * min(spent)) / sum(
+        spent.values()
+    )
 
 
 def beside_hyperfine() -> None:

@@ -2,6 +2,7 @@
 #include "config/listing.hpp"
 #include "config/overrides.hpp"
 #include "config/read_pull.hpp"
+#include "config/variations.hpp"
 #include "config/yaml.hpp"
 #include "tables/input.hpp"
 #include "text/display.hpp"
@@ -155,12 +156,17 @@ void read_candidates(const setting& root, scenario& given, const ReadSource& rea
     given.arms.items = std::make_shared<const roster>(std::move(listed.items->rows));
 }
 
-/// Fills in a scenario from its text, flags and settings.
-template <class ReadSource>
-void interpret(scenario& given, const ReadSource& read_source) {
+/// The keys of a scenario's text and flags. It also reads the study.
+setting keys_and_study(scenario& given) {
   setting root = with_flags(file_keys(given), given.flags);
   check_top_keys(root);
   given.study = study_of(root, given.flags);
+  return root;
+}
+
+/// Fills in a scenario from those keys and its settings.
+template <class ReadSource>
+void interpret(setting root, scenario& given, const ReadSource& read_source) {
   root = with_settings(root, given.settings);
   root = with_settings(root, first_swept_values(root, given.study));
   check_top_keys(root);
@@ -173,8 +179,8 @@ void interpret(scenario& given, const ReadSource& read_source) {
   add_named_files(root, given.files);
 }
 
-scenario interpreted(scenario given) {
-  interpret(given, [&](const setting& pull, listings& listed, table_columns& columns) {
+scenario interpreted(const setting& root, scenario given) {
+  interpret(root, given, [&](const setting& pull, listings& listed, table_columns& columns) {
     return read_pull(pull, given, listed, columns);
   });
   return given;
@@ -188,14 +194,17 @@ error scenario::locate(const error& failure) const {
 }
 
 scenario load_scenario(const std::string& file, const key_values& flags) {
-  return interpreted(
-      {.file = file, .text = file.empty() ? "" : read_input(file, limits::yaml_bytes), .flags = flags});
+  scenario given{
+      .file = file, .text = file.empty() ? "" : read_input(file, limits::yaml_bytes), .flags = flags};
+  const setting root = keys_and_study(given);
+  return interpreted(root, std::move(given));
 }
 
 loaded_table load_table(const std::string& path, key_values flags) {
   flags.emplace_back("replay", path);
   loaded_table table{.scenario = {.flags = std::move(flags)}};
-  interpret(table.scenario, [&](const setting& pull, listings& listed, table_columns& columns) {
+  const setting root = keys_and_study(table.scenario);
+  interpret(root, table.scenario, [&](const setting& pull, listings& listed, table_columns& columns) {
     if (std::error_code unknown; !std::filesystem::exists(path, unknown))
       throw error(path + ": There is no such file. Correct the path.");
     pull.allow({"replay", "layout"});
@@ -210,12 +219,27 @@ loaded_table load_table(const std::string& path, key_values flags) {
   return table;
 }
 
-scenario vary(const scenario& base, const key_values& settings) {
-  scenario varied = base;
+scenario_variations::scenario_variations(scenario base) : base_(std::move(base)) {
+  study_plan study = std::move(base_.study);
+  root_ = keys_and_study(base_);
+  study.sweep = std::move(base_.study.sweep);
+  for (auto& [name, values] : study.sweep)
+    values.resize(1);
+  base_.study = std::move(study);
+  base_.text.clear();
+}
+
+scenario scenario_variations::with(const key_values& settings) const {
+  scenario varied = base_;
   for (const auto& change : settings)
     std::erase_if(varied.settings, [&](const auto& old) { return contend(old.first, change.first); });
   varied.settings.insert(varied.settings.end(), settings.begin(), settings.end());
-  varied = interpreted(std::move(varied));
+  return interpreted(root_, std::move(varied));
+}
+
+scenario vary(const scenario& base, const key_values& settings) {
+  scenario varied = scenario_variations(base).with(settings);
+  varied.text = base.text;
   varied.study = base.study;
   return varied;
 }

@@ -180,6 +180,8 @@ run_setup check_analysis(const results_table& table) {
   run_setup setup = check(std::move(candidates), std::move(question));
   setup.options.confidence = setup.options.rewards ? confidence : table.scenario.options.confidence;
   setup.protocol = {.name = "analyze"};
+  if (setup.problem.items)
+    setup.protocol.normal_assumption = "normal differences between arms";
   return setup;
 }
 

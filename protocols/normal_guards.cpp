@@ -25,6 +25,10 @@ double pulls_for_low_tail(const tally& all) {
   return 25 * square(all.m3 / real(all.count) / (sd * sd * sd));
 }
 
+bool is_flat(std::span<const double> values) {
+  return std::ranges::adjacent_find(values, std::not_equal_to{}) == values.end();
+}
+
 double unseen_spike_share(pull_count pulls, double delta) {
   return -std::expm1(std::log(delta) / real(pulls));
 }

@@ -17,6 +17,9 @@ pull_count least_kept_pulls(const problem& problem);
 /// test on fewer may have missed the low tail. To show that a mean is low, pass the mirrored tally.
 double pulls_for_low_tail(const tally& all);
 
+/// An arm that has given only one value may be waiting for its first spike, whatever its rivals do.
+bool is_flat(std::span<const double> values);
+
 /// The share of pulls below which a spike is missed by `pulls` with a chance above `delta`.
 double unseen_spike_share(pull_count pulls, double delta);
 

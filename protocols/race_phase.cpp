@@ -30,7 +30,7 @@ bool is_worth_playing(const context& run, const race_phase& race, const plan& jo
          race.nearly_settled();
 }
 
-/// Plays a heat, holding half of a budget back for the planner. False if the planner had the last word.
+/// Plays a phase, holding half of a budget back for the planner. False if the planner had the last word.
 task<bool> play_phase(context& run, race_rule& rule, race_phase& race,
                       std::function<void(standing&)> adjust) {
   const auto publish = [&] {
@@ -61,7 +61,7 @@ task<bool> play_phase(context& run, race_rule& rule, race_phase& race,
     if (race.settled() || !run.problem.budget)
       co_return true;
     auto left = left_open(run, race);
-    // The heat's own tolerance belongs to its own answer.
+    // The phase's own tolerance belongs to its own answer.
     run.standing.tolerance.reset();
     if (run.problem.task == task_kind::select)
       run.standing.open.reset();
@@ -70,7 +70,7 @@ task<bool> play_phase(context& run, race_rule& rule, race_phase& race,
   co_return false;
 }
 
-/// The rounds that the heats may use. An open race leaves one for the planner.
+/// The rounds that the phases may use. An open race leaves one for the planner.
 std::optional<std::size_t> racing_rounds(const context& run, const race_rule& rule) {
   if (!run.problem.rounds)
     return std::nullopt;

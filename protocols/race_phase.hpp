@@ -1,6 +1,6 @@
 #pragma once
 
-// What `race` and `paired_race` share: the heats of each task, and how a heat lives within a budget.
+// What `race` and `paired_race` share: the phases of each task, and how a phase lives within a budget.
 
 #include "protocols/context.hpp"
 
@@ -9,7 +9,7 @@ namespace topcut {
 struct phase_config {
   std::vector<arm_index> arms;
   std::size_t places = 0;
-  bool lowest = false; ///< The heat looks for the worst arms.
+  bool lowest = false; ///< The phase looks for the worst arms.
   double delta = 0;
   std::optional<std::size_t> rounds;
 };
@@ -19,7 +19,7 @@ class race_phase {
 public:
   virtual ~race_phase() = default;
 
-  /// The next round, unless the heat can go no further. A plan that is not played changes nothing.
+  /// The next round, unless the phase can go no further. A plan that is not played changes nothing.
   virtual std::optional<plan> next_plan() = 0;
   virtual void take(const outcome& results) = 0;
 
@@ -48,7 +48,7 @@ class race_rule {
 public:
   virtual ~race_rule() = default;
 
-  /// True if the last round of a heat is sure to settle it.
+  /// True if the last round of a phase is sure to settle it.
   virtual bool closed() const = 0;
 
   virtual std::unique_ptr<race_phase> start(phase_config config) = 0;

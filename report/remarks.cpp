@@ -55,9 +55,9 @@ std::string close_call_remark(const result& result) {
 std::string estimate_remark(const result& result) {
   if (!estimates_differ(result))
     return "";
-  return fmt::format("The estimate is not the plain mean: the arms were not all measured on the same {0}, "
-                     "and it takes out the differences between {0}.",
-                     result.items ? "items" : "seeds");
+  return fmt::format("The estimate is not the plain mean: the arms were not all measured on the same {}, "
+                     "and it takes out the differences between those.",
+                     result.items ? "items" : "seeds or rounds");
 }
 
 /// A protocol may keep to an earlier decision, or trust an arm with many pulls over one with few.

@@ -49,6 +49,21 @@ public:
     return even + odd;
   }
 
+  /// A lower bound on the wealth after gains, each a value over what was expected of it less 1, with at least
+  /// this sum and at most this sum of squares. It rests on Fan's inequality.
+  static double least_log_wealth(double gains, double squares) {
+    static const auto terms = [] {
+      std::array<std::pair<double, double>, size> all;
+      for (std::size_t i = 0; i < size; ++i)
+        all[i] = {std::log(first_wealths[i]), -std::log1p(-stakes[i]) - stakes[i]};
+      return all;
+    }();
+    double best = -infinity;
+    for (std::size_t i = 0; i < size; ++i)
+      best = std::max(best, terms[i].first + stakes[i] * gains - terms[i].second * squares);
+    return best;
+  }
+
 private:
   static constexpr std::size_t size = 10;
   using row = std::array<double, size>;

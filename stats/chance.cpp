@@ -117,7 +117,8 @@ std::optional<chances> chances_from_tallies(std::span<const tally> pulls, bool b
       varied += 1;
       typical += arm.m2 / real(arm.count - 1);
     }
-  if (!binary && (degrees < 3 || std::ranges::all_of(pulls, &tally::constant)))
+  // Totals may come with no spread.
+  if (!binary && (degrees < 3 || std::isnan(typical) || std::ranges::all_of(pulls, &tally::constant)))
     return std::nullopt;
   const double student_factor = degrees / (degrees - 2);
   std::vector<reading> arms;

@@ -151,14 +151,16 @@ void refuse_summary_row(const data_table& table, bool (*calls_a_summary)(std::st
 void refuse_alike_arms(const data_table& table, const std::vector<std::string>& names,
                        const table_columns& columns) {
   const auto likeness = [&](const std::string& name) {
-    return columns.keeps(name) ? '\0' + name : folded(trimmed(name));
+    const std::string_view text = trimmed(name);
+    return columns.keeps(name) ? '\0' + name : folded(text.substr(0, text.find_last_not_of('.') + 1));
   };
   if (const auto pair = first_repeat(names, likeness))
-    throw error(fmt::format(
-        "{}: The arms {} and {} differ only in letter case or spacing. If they are one arm, spell it "
-        "one way. If they are two, add {}.",
-        table.file(), quoted_excerpt(names[pair->first]), quoted_excerpt(names[pair->second]),
-        columns.yaml("keep", {names[pair->first], names[pair->second]})));
+    throw error(fmt::format("{}: The arms {} and {} differ only in letter case, spacing or a full stop. If "
+                            "they are one arm, spell it "
+                            "one way. If they are two, add {}.",
+                            table.file(), quoted_excerpt(names[pair->first]),
+                            quoted_excerpt(names[pair->second]),
+                            columns.yaml("keep", {names[pair->first], names[pair->second]})));
 }
 
 void refuse_summary_arms(const data_table& table, const std::vector<std::string>& names,

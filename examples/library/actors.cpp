@@ -33,9 +33,9 @@ topcut::protocol_actor::behavior_type one_round(topcut::pull_count pulls_per_arm
 topcut::listener_actor::behavior_type listener(const std::string& label) {
   return {[](const topcut::progress& /*now*/) {},
           [](const topcut::notice& news) { std::cerr << news.text + '\n'; },
-          [label](const topcut::result& found) {
-            for (const std::size_t arm : found.answer)
-              std::cout << label + ": the best is arm " + found.name(arm) + '\n';
+          [label](const topcut::result& result) {
+            for (const std::size_t arm : result.answer)
+              std::cout << label + ": the best is arm " + result.name(arm) + '\n';
           },
           [](const topcut::run_failure& failure) { std::cerr << failure.text + '\n'; }};
 }

@@ -7,7 +7,7 @@ namespace topcut {
 /// The pulls of each arm in round 1.
 pull_count first_race_pulls(const problem& problem);
 
-/// A heat of `race`. `run` must outlive it.
+/// A phase of `race`. `run` must outlive it.
 std::unique_ptr<race_phase> make_leader_phase(const context& run, phase_config config);
 
 } // namespace topcut

@@ -12,8 +12,12 @@ namespace {
 task<done> run_halving(context& run) {
   const auto show = [&run](const decisions& now) {
     now.show(run.standing);
-    // Arms that left in different rounds saw different drift, so their means do not compare.
-    run.standing.scores = now.margins();
+    // Arms that left in different rounds saw different drift, so their means do not compare. Their margins
+    // do, and are shown from the leader's mean down.
+    auto& scores = run.standing.scores = now.margins();
+    const auto leader = static_cast<arm_index>(std::ranges::max_element(scores) - scores.begin());
+    for (const double level = run.ledger.totals[leader].mean - scores[leader]; double& score : scores)
+      score += level;
   };
   decisions open_arms(all_arms(run.problem.arms), run.problem.places, run.problem.seed, show);
   const auto limit = step_budget::left_in(run, default_halving_rounds(run.problem.arms));

@@ -10,10 +10,6 @@ paired_comparison::paired_comparison(const paired_design& design)
     : design_(design), level_(design.bets ? 1 / design.alpha : square(upper_normal_quantile(design.alpha))) {}
 
 double paired_comparison::student_lower_bound(values x, values y) const {
-  // An arm that has given only one value may be waiting for its first spike, whatever the other does.
-  const auto is_flat = [](values own) {
-    return std::ranges::adjacent_find(own, std::not_equal_to{}) == own.end();
-  };
   if (x.size() < constant_after && (is_flat(x) || is_flat(y)))
     return -infinity;
   differences_.resize(x.size());

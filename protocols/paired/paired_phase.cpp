@@ -4,6 +4,7 @@
 #include "protocols/paired/item_grid.hpp"
 #include "protocols/paired/paired_comparison.hpp"
 #include "protocols/paired/paired_focus.hpp"
+#include "protocols/paired/paired_screen.hpp"
 #include "protocols/pilot_grid.hpp"
 #include "stats/quantiles.hpp"
 
@@ -15,6 +16,9 @@ namespace {
 
 /// Challengers this near the leaders may also count as witnesses against a worse arm.
 constexpr std::size_t extra_witnesses = 16;
+
+/// From this many open pairs on, the clear ones are not tested item by item.
+constexpr double pairs_worth_screening = 10'000;
 
 /// A timed arm rests if it is this many times slower than the leaders, and wakes below the second factor.
 constexpr double resting_factor = 3;
@@ -73,6 +77,7 @@ public:
     chosen_ = joined(accepted_, std::span(active_).first(places_));
     fit_ = items_.fit();
     tolerance_.reset();
+    screen_.reset();
     settled_ = fixed_items() == seen_;
     if (settled_ || wake_arms())
       return;
@@ -176,6 +181,8 @@ private:
   }
 
   bool beats(const paired_comparison& rule, std::size_t better, std::size_t worse, double slack) const {
+    if (screen_ && screen_->beats(better, worse, slack))
+      return true;
     const auto [x, y] = compared(better, worse);
     return rule.beats(x, y, slack);
   }
@@ -189,19 +196,24 @@ private:
 
   /// True if as many arms beat this challenger as there are places.
   bool is_shut_out(const paired_comparison& rule, std::size_t challenger) const {
-    const std::size_t witnesses = std::min(challenger, places_ + extra_witnesses);
+    // The nearest witnesses come first, since they are the ones that fail.
     std::size_t needed = places_;
-    for (std::size_t rank = 0; needed > 0 && needed <= witnesses - rank; ++rank)
-      needed -= beats(rule, rank, challenger, 0) ? 1 : 0;
+    for (std::size_t left = std::min(challenger, places_ + extra_witnesses); needed > 0 && needed <= left;
+         --left)
+      needed -= beats(rule, left - 1, challenger, 0) ? 1 : 0;
     return needed == 0;
   }
 
   double leaders_tolerance(const paired_comparison& rule) const {
+    // Before the last round, only an interruption reads it.
+    if (screen_ && pairs_.size() < grid_.size())
+      return screen_->slack_for_all(places_);
     double slack = 0;
     for (std::size_t challenger = places_; challenger < active_.size(); ++challenger)
       for (std::size_t leader = places_; leader-- > 0 && slack < infinity;) {
         const auto [x, y] = compared(leader, challenger);
-        slack = rule.least_slack(x, y, slack);
+        if (!screen_ || !screen_->beats(leader, challenger, slack))
+          slack = rule.least_slack(x, y, slack);
       }
     return slack;
   }
@@ -232,7 +244,17 @@ private:
     return any;
   }
 
+  void screen_pairs() {
+    std::vector<paired_comparison::values> rows;
+    rows.reserve(active_.size());
+    for (const arm_index arm : active_)
+      rows.push_back(items_.values(block_, arm).first(seen_));
+    screen_.emplace(design(), rows, config_.lowest);
+  }
+
   void test(const paired_comparison& rule) {
+    if (pairs_.back() >= pairs_worth_screening && seen_ > design().unread + 1)
+      screen_pairs();
     settled_ = true;
     for (std::size_t leader = places_; settled_ && leader-- > 0;)
       settled_ = beats_all_challengers(rule, leader, run_.ledger.tolerance);
@@ -269,6 +291,7 @@ private:
   std::vector<double> pairs_; ///< For each round so far: leaders times challengers at its start.
   pull_count seen_ = 0;
   item_fit fit_;
+  std::optional<paired_screen> screen_; ///< For the ranks of this round.
   std::optional<double> tolerance_;
   bool settled_ = false;
 };

@@ -108,6 +108,8 @@ void shared_items::extend(plan& jobs, std::size_t block, arm_index arm, pull_cou
 
 void shared_items::take(std::size_t block, std::span<const batch> batches, std::span<const double> values) {
   held_ += values.size();
+  if (block < fitted_blocks_)
+    fitted_blocks_ = 0;
   if (in_ledger())
     return;
   value_block& into = blocks_[block];
@@ -134,11 +136,16 @@ item_fit shared_items::fit_block(std::size_t block) const {
   return fit_nested(rows);
 }
 
-item_fit shared_items::fit() const {
-  item_fit all = fit_block(0);
-  for (std::size_t block = 1; block < blocks_.size(); ++block)
-    pool_fits(all, fit_block(block));
-  return all;
+item_fit shared_items::fit() {
+  const auto with_block = [&](std::size_t block) {
+    item_fit all = block == 0 ? fit_block(0) : earlier_fit_;
+    if (block > 0)
+      pool_fits(all, fit_block(block));
+    return all;
+  };
+  for (; fitted_blocks_ + 1 < blocks_.size(); ++fitted_blocks_)
+    earlier_fit_ = with_block(fitted_blocks_);
+  return with_block(fitted_blocks_);
 }
 
 } // namespace topcut

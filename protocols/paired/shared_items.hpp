@@ -35,7 +35,7 @@ public:
   /// Whether the values of this many more pulls can be held.
   bool can_hold(pull_count more) const;
 
-  item_fit fit() const;
+  item_fit fit();
 
 private:
   struct value_block {
@@ -54,6 +54,8 @@ private:
   std::vector<value_block> blocks_;
   pull_count unseen_ = 0; ///< The first item that no arm has seen.
   pull_count held_ = 0;
+  item_fit earlier_fit_; ///< That of the first `fitted_blocks_`, which leave out the last.
+  std::size_t fitted_blocks_ = 0;
 };
 
 /// The note for a run that `can_hold` has stopped.

@@ -191,6 +191,13 @@ TEST_CASE("an arm with too few pulls wins no round on luck, and blocks none") {
   CHECK(arm_named(end.json(), "C")["pulls"] == std::stoi(row));
   CHECK(arm_named(end.json(), "C")["mean"].is_null() == row.starts_with('0'));
   CHECK_THAT(end.errors, mentions("of its 1,000 planned pulls"));
+  CHECK(arm_named(end.json(), "B")["estimate"].get<double>() -
+            arm_named(end.json(), "A")["estimate"].get<double>() ==
+        Approx(0.04));
+  if (winner != "C")
+    CHECK(arm_named(end.json(), winner)["estimate"].get<double>() ==
+          Approx(arm_named(end.json(), winner)["mean"].get<double>()));
+  CHECK_THAT(here.expect(0, "topcut show run.db").out, !mentions("nan"));
 }
 
 TEST_CASE("an arm with no pulls in a later round keeps the lead that it had") {

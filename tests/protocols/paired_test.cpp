@@ -148,7 +148,7 @@ TEST_CASE("a budget for the whole grid gives the exact answer in one round") {
 }
 
 TEST_CASE("a selection that saw the whole grid is exact, although its tolerance allows a neighbour") {
-  // The first heat runs out of items, and the second could stop on the values that it left.
+  // The first phase runs out of items, and the second could stop on the values that it left.
   const auto close = scored_items(std::array<std::size_t, 3>{21, 20, 19}, 40);
   CHECK(
       repeat(close, {.select = 2, .confidence = 0.7, .tolerance = 0.1, .agents = 2}, 200).false_guarantees ==

@@ -58,7 +58,7 @@ Shown at 95% confidence: no arm left out beats the chosen one by more than 0.02.
 This assumes independent pulls in [0, 1].
 The claim is about expected scores on items like these 8,000, because a repeated cell differed.
 The estimate is not the plain mean: the arms were not all measured on the same items, and it takes
-out the differences between items.
+out the differences between those.
 ≈ marks an arm that is too close to call: 2 in all.
 Cost: 12.5 for 8,000 new pulls, beside 400 reused, in 2 rounds, 40 ms (seed 1). Used 26.2% of the
 grid of 4 arms × 8,000 items.

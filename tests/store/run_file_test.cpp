@@ -48,7 +48,8 @@ TEST_CASE("a reader with an open cursor holds up neither a run nor its resume") 
   CHECK(end.json() == unbroken);
   CHECK_THAT(end.errors, mentions("run.db-wal") && !mentions("paused"));
   CHECK(here.stored_pulls() == distinct(here.lines("calls")));
-  CHECK(here.result("topcut resume run.db --budget 90")["pulls"] == here.stored_pulls().size());
+  const auto resumed = here.result("topcut resume run.db --budget 90");
+  CHECK(resumed["pulls"] == here.stored_pulls().size());
   CHECK(!here.repeated_a_pull());
 }
 

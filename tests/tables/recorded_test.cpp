@@ -102,6 +102,7 @@ TEST_CASE("replay: one arm is never split, and summaries of runs are no arms") {
   CHECK(loaded(replay, "arm,value\nCaf\u00e9,1\nCafe\u0301,2\n").arms.size() == 1);
   CHECK_THROWS_WITH(loaded(replay, "arm,value\nNorth,1\nnorth,9\n"),
                     mentions("`columns: {keep: [North, north]}`"));
+  CHECK_THROWS_WITH(loaded(replay, "arm,value\nNorth,1\nNorth.,9\n"), mentions("full stop"));
   CHECK(loaded(replay + "columns: {keep: [North, north]}", "arm,value\nNorth,1\nnorth,9\n").arms.size() == 2);
   const std::string runs =
       "arm,value\nsort,5\nsort,7\nsort_mean,6\nsort_cv,0.2\nheap,8\nheap,9\nheap_mean,8.5\nheap_cv,0.1\n";
