@@ -34,7 +34,9 @@ caf::actor broker_of(caf::actor_system& system) {
 
 } // namespace
 
-node::node(bool networked) : system_(configured(config_, networked)) {}
+node::node(bool networked) : system_(configured(config_, networked)) {
+  release_logger();
+}
 
 void node::offer(int socket, const round_actor& coordinator) {
   // No interface is announced, since both ends have already checked that they run the same version.

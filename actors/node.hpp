@@ -4,6 +4,12 @@
 
 namespace topcut {
 
+/// CAF gives each thread that starts a system or an actor a share in that system's logger. The system cannot
+/// end on another thread while one is held, and the end of the program frees it before a static system.
+inline void release_logger() {
+  caf::logger::set_current_actor_system(nullptr);
+}
+
 /// An actor system of topcut's own. It reads no configuration file.
 class node {
 public:

@@ -88,6 +88,7 @@ struct run_actors::state {
   state& operator=(const state&) = delete;
 
   ~state() {
+    release_logger();
     if (!coordinator)
       return;
     caf::anon_send(coordinator, shut_down{});

@@ -149,6 +149,18 @@ TEST_CASE("library: two runs at once give what each gives alone") {
   CHECK(means_in(second.get()) == means_in(run(ten_coins(), two_of_ten(2))));
 }
 
+TEST_CASE("library: a runtime may end on another thread, or with the program") {
+  const auto winner = [](const runtime& shared) {
+    const arms far_apart = function_arms(2, [](pull which) { return toss({9 * which.arm, which.seed}); });
+    return shared.run(far_apart, {.top = 1, .budget = 100, .seed = 1}).answer.front();
+  };
+  auto passed_on = std::make_unique<runtime>();
+  CHECK(winner(*passed_on) == 1);
+  std::jthread([&] { passed_on.reset(); }).join();
+  static const runtime lasting;
+  CHECK(winner(lasting) == 1);
+}
+
 TEST_CASE("library: 1,000 runs in a row are right, and leak no memory, thread or descriptor") {
   const runtime shared;
   const bool reuses = GENERATE(true, false);
