@@ -135,7 +135,7 @@ std::optional<round_outcome> manual_rounds::finish_round(const plan& jobs) {
   for (const std::size_t id : open_ids_)
     add_to(told, key_of(id), told_.at(key_of(id)));
   if (!takes_totals_)
-    return replay_round(setup_, jobs, std::move(told.pulls)).value();
+    return replay_round(setup_, jobs, std::move(told.pulls));
   totals_round& round = played_totals_.emplace_back();
   for (std::size_t i = 0; i < told.totals.size(); ++i)
     round.push_back({jobs.batches[i].count, told.totals[i]});

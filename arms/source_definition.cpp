@@ -16,7 +16,7 @@ namespace topcut {
 template <class Source>
 static source_definition definition_of_held(const Source& values) {
   // Declared here, so that a new source needs no header. One that lacks its definition does not link.
-  source_definition definition_of(const Source&);
+  source_definition definition_of(const Source&); // NOLINT(readability-redundant-declaration)
   return definition_of(values);
 }
 

@@ -18,7 +18,7 @@ def peer_row(name: str, command: list[object], tables: list[str]) -> None:
     """The command prints a line for each trial: the winner, its evaluations, and its CPU seconds."""
     trials = []
     for table in tables:
-        means = list(map(mean, read_columns(table)))
+        means = [mean(column) for column in read_columns(table)]
         for line in timed([*command, PEER_TRIALS, table]).output.splitlines():
             if not line.startswith("#"):
                 winner, used, seconds = line.split()

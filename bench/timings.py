@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
@@ -23,9 +24,12 @@ def with_hyperfine(lengths: list[int], *flags: object) -> tuple[float, bool, flo
     """Its seconds, whether it named the fastest, and the share of the time that went to arms plainly out."""
     commands = map(COMMAND.format, lengths)
     seconds = timed(["hyperfine", "--shell=none", "--export-json", "times.json", *flags, *commands]).seconds
-    times = dict(zip(lengths, json.loads(Path("times.json").read_text())["results"], strict=True))
-    spent = {length: sum(each["times"]) for length, each in times.items()}
-    return seconds, min(lengths, key=lambda length: times[length]["mean"]) == min(lengths), wasted(spent)
+    results = json.loads(Path("times.json").read_text())["results"]
+    times: dict[int, list[float]] = {
+        length: each["times"] for length, each in zip(lengths, results, strict=True)
+    }
+    fastest = min(lengths, key=lambda length: mean(times[length]))
+    return seconds, fastest == min(lengths), wasted({length: sum(each) for length, each in times.items()})
 
 
 def with_topcut(lengths: list[int]) -> tuple[float, bool, float]:
@@ -44,10 +48,11 @@ def wasted(spent: dict[int, float]) -> float:
 
 def beside_hyperfine() -> None:
     heading("16 commands", "time", "fastest named", "time on arms 3 times slower or more")
-    for name, race in (
-        ("topcut, within 5% at 95%", with_topcut),
-        ("hyperfine", with_hyperfine),
-        ("hyperfine `--runs 10`", lambda lengths: with_hyperfine(lengths, "--runs", 10)),
-    ):
+    races: dict[str, Callable[[list[int]], tuple[float, bool, float]]] = {
+        "topcut, within 5% at 95%": with_topcut,
+        "hyperfine": with_hyperfine,
+        "hyperfine `--runs 10`": lambda lengths: with_hyperfine(lengths, "--runs", 10),
+    }
+    for name, race in races.items():
         seconds, right, shares = zip(*(race(loop_lengths()) for _ in range(TRIALS)), strict=True)
         row(name, duration(mean(seconds)), f"{sum(right)} of {TRIALS}", f"{mean(shares):.0%}")

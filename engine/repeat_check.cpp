@@ -41,6 +41,7 @@ std::set<pull_count> repeats_beside_reused(const plan& jobs, pull_count items, c
 
 void repeat_check::add_to(plan& jobs, const problem& problem, const pull_index& reused) {
   std::vector<pull_count> ends;
+  ends.reserve(jobs.batches.size());
   for (pull_count end = 0; const batch& job : jobs.batches)
     ends.push_back(end += job.count);
   const pull_count cells = ends.empty() ? 0 : ends.back();

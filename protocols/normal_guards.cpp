@@ -29,6 +29,11 @@ bool is_flat(std::span<const double> values) {
   return std::ranges::adjacent_find(values, std::not_equal_to{}) == values.end();
 }
 
+std::vector<arm_note> normal_guard_notes(std::vector<arm_index> constant, std::vector<arm_index> held) {
+  return {{"Taken as constant, as hundreds of pulls gave one value", std::move(constant)},
+          {"The skew guard is holding the run up until these arms have more pulls", std::move(held)}};
+}
+
 double unseen_spike_share(pull_count pulls, double delta) {
   return -std::expm1(std::log(delta) / real(pulls));
 }

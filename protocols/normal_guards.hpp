@@ -20,6 +20,9 @@ double pulls_for_low_tail(const tally& all);
 /// An arm that has given only one value may be waiting for its first spike, whatever its rivals do.
 bool is_flat(std::span<const double> values);
 
+/// Names the arms that were taken as `constant`, and those that the skew guard has `held` for long.
+std::vector<arm_note> normal_guard_notes(std::vector<arm_index> constant, std::vector<arm_index> held);
+
 /// The share of pulls below which a spike is missed by `pulls` with a chance above `delta`.
 double unseen_spike_share(pull_count pulls, double delta);
 

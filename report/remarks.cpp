@@ -187,8 +187,10 @@ std::string cost_sentence(const result& result) {
                   counted(result.pulls - result.reused, result.reused > 0 ? "new pull" : "pull"));
   if (result.reused > 0)
     sentence += fmt::format(", beside {} reused,", with_commas(result.reused));
-  sentence += fmt::format(" in {}{} (seed {}).", counted(result.rounds, "round"),
-                          result.seconds > 0 ? ", " + duration(result.seconds) : "", result.seed);
+  const bool cut_short = result.rounds == 0 && result.pulls > 0;
+  sentence +=
+      fmt::format(" in {}{} (seed {}).", cut_short ? "part of a round" : counted(result.rounds, "round"),
+                  result.seconds > 0 ? ", " + duration(result.seconds) : "", result.seed);
   const std::string grid = grid_remark(result);
   return grid.empty() ? sentence : fmt::format("{} {}", sentence, grid);
 }

@@ -146,6 +146,27 @@ void adaptive_phase::test() {
   open_ = std::move(left);
   tolerance_ = least_slack();
   schedule_.open_if_due(pulls_, open_, awake_, run_.ledger.tolerance);
+  rest_behind_guards();
+}
+
+/// While a guard holds a leader back, nothing beats any challenger. More pulls would be wasted on those that
+/// will lose once it is lifted, so they rest.
+void adaptive_phase::rest_behind_guards() {
+  if (std::ranges::none_of(awake_.leaders,
+                           [&](arm_index entry) { return guard_of(entry, true).more_pulls > 0; }))
+    return;
+  const arm_index best =
+      std::ranges::max(awake_.challengers, {}, [&](arm_index entry) { return pulls_[entry].mean; });
+  for (const adaptive_stage& stage : schedule_.stages()) {
+    std::vector<staked_pulls> unguarded;
+    unguarded.reserve(awake_.leaders.size());
+    for (const arm_index entry : awake_.leaders)
+      unguarded.push_back(pulls_in(stage, entry));
+    side_comparison leaders(stage.rule, std::move(unguarded));
+    std::erase_if(awake_.challengers, [&](arm_index entry) {
+      return entry != best && leaders.beats(staked(stage, entry, false), run_.ledger.tolerance);
+    });
+  }
 }
 
 adaptive_phase::arm_guard adaptive_phase::guard_of(arm_index entry, bool leader) const {
@@ -155,20 +176,24 @@ adaptive_phase::arm_guard adaptive_phase::guard_of(arm_index entry, bool leader)
   const pull_count least =
       std::max(all.constant() ? constant_after : 0, leader != inverted_ ? least_kept_pulls(run_.problem) : 0);
   const double for_tail = skew_guard_ ? pulls_for_low_tail(leader ? all : all.mapped(-1, 0)) : 0;
-  const pull_count to_least = std::min(all.count, least - std::min(least, all.count));
+  const pull_count missing = least - std::min(least, all.count);
+  const pull_count to_least = all.constant() ? std::min(all.count, missing) : missing;
   return {all.count < least ? infinity : for_tail, real(all.count) < for_tail ? all.count : to_least};
 }
 
-staked_pulls adaptive_phase::staked(const adaptive_stage& stage, arm_index entry, bool leader) const {
+staked_pulls adaptive_phase::pulls_in(const adaptive_stage& stage, arm_index entry) const {
   const auto* member = stage.find(entry);
-  if (member == nullptr)
-    return {};
-  tally pulls = pulls_since(pulls_[entry], member->before);
-  if (real(pulls.count) < guard_of(entry, leader).stage_pulls)
+  return member == nullptr ? staked_pulls{}
+                           : staked_pulls{pulls_since(pulls_[entry], member->before), member->scale};
+}
+
+staked_pulls adaptive_phase::staked(const adaptive_stage& stage, arm_index entry, bool leader) const {
+  staked_pulls own = pulls_in(stage, entry);
+  if (own.pulls.count == 0 || real(own.pulls.count) < guard_of(entry, leader).stage_pulls)
     return {};
   if (!leader)
-    pulls.mean = stage.rule.own_bets.mirrored(pulls.mean);
-  return {pulls, member->scale};
+    own.pulls.mean = stage.rule.own_bets.mirrored(own.pulls.mean);
+  return own;
 }
 
 side_comparison adaptive_phase::side_in(const adaptive_stage& stage, const cut_sides& sides,
@@ -245,8 +270,7 @@ std::vector<arm_note> adaptive_phase::guard_notes() const {
     for (const arm_index entry : leader ? awake_.leaders : awake_.challengers)
       if (!settled_ && many_pulls(arms_[entry]) && guard_of(entry, leader).more_pulls > 0)
         held.push_back(arms_[entry]);
-  return {{"Taken as constant, as hundreds of pulls gave one value", std::move(constant)},
-          {"The skew guard is holding the run up until these arms have more pulls", std::move(held)}};
+  return normal_guard_notes(std::move(constant), std::move(held));
 }
 
 standing adaptive_phase::current() const {

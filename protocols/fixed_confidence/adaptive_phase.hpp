@@ -49,7 +49,9 @@ private:
   void close_by_means(std::span<const tally> fresh);
   arm_guard guard_of(arm_index entry, bool leader) const;
   std::vector<arm_note> guard_notes() const;
+  void rest_behind_guards();
 
+  staked_pulls pulls_in(const adaptive_stage& stage, arm_index entry) const;
   staked_pulls staked(const adaptive_stage& stage, arm_index entry, bool leader) const;
   side_comparison side_in(const adaptive_stage& stage, const cut_sides& sides, bool leaders) const;
   cut_sides unproved(cut_sides sides, double slack, std::span<std::uint32_t> failed_stages) const;

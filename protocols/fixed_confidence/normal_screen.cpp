@@ -26,9 +26,7 @@ std::optional<contender> normal_screen::admit(const leader_comparison& rule, arm
 }
 
 std::vector<arm_note> normal_screen::notes(bool settled) const {
-  return {{"Taken as constant, as hundreds of pulls gave one value", {constant_.begin(), constant_.end()}},
-          {"The skew guard is holding the run up until these arms have more pulls",
-           settled ? std::vector<arm_index>() : held_}};
+  return normal_guard_notes({constant_.begin(), constant_.end()}, settled ? std::vector<arm_index>() : held_);
 }
 
 } // namespace topcut

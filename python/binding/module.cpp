@@ -43,9 +43,9 @@ std::optional<std::size_t> python_exception_in(const std::exception& failure) {
   return std::nullopt;
 }
 
-void raise_in_python(std::exception_ptr thrown) { // NOLINT(performance-unnecessary-value-param)
+void raise_in_python(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const error& failure) {
     const py::object raised = py::module_::import("topcut._errors")
                                   .attr("from_library")(for_terminal(failure.what()),

@@ -171,16 +171,16 @@ TEST_CASE("a change to any table is noticed") {
          "--pull manual --store run.db && topcut ask run.db | sed 's/,$/,1/' >sheet.csv && "
          "topcut tell run.db sheet.csv");
   const std::string good = here.read("run.db");
+  const char* const endless_view =
+      "DROP TABLE arms; CREATE VIEW arms AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) "
+      "SELECT i AS rowid, i AS position, 'a' AS name, '[]' AS fields, NULL AS types FROM n WHERE i < 0";
   for (const std::string change :
        {"UPDATE arms SET name = 'nortj' WHERE position = 0", "UPDATE items SET name = 'z' WHERE position = 1",
         "DELETE FROM pulls WHERE rowid = 2", "UPDATE requests SET arm = 1 - arm",
         "UPDATE standings SET mean = 2", "DELETE FROM run WHERE key = 'result'",
         "INSERT INTO raised_budgets (budget) VALUES (9)",
         "INSERT INTO totals (round, arm, pulls, sum) VALUES (1, 0, 1, 1)",
-        "UPDATE origin SET seed_offset = 1", "INSERT INTO round_times (elapsed) VALUES (1)",
-        "DROP TABLE arms; CREATE VIEW arms AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM "
-        "n) "
-        "SELECT i AS rowid, i AS position, 'a' AS name, '[]' AS fields, NULL AS types FROM n WHERE i < 0"}) {
+        "UPDATE origin SET seed_offset = 1", "INSERT INTO round_times (elapsed) VALUES (1)", endless_view}) {
     CAPTURE(change);
     here.write("run.db", good);
     here.run_sql(change);
