@@ -37,7 +37,7 @@ build_wheel() {
   local work=$root/build/wheel/packing
   rm -rf "$work" "$dist"
   mkdir -p "$dist"
-  "$tools/bin/python" -m pip wheel --quiet --no-build-isolation --no-deps --no-index --wheel-dir "$work/plain" \
+  CXX=${CXX:-c++} "$tools/bin/python" -m pip wheel --quiet --no-build-isolation --no-deps --no-index --wheel-dir "$work/plain" \
     --config-settings build-dir="$root/build/wheel" --config-settings cmake.args=--preset=release "$root" >&2
   PATH=$tools/bin:$PATH auditwheel repair --wheel-dir "$work/repaired" "$work"/plain/*.whl 2>"$work/log" ||
     { cat "$work/log" >&2 && exit 1; }

@@ -49,19 +49,13 @@ public:
     return even + odd;
   }
 
-  /// A lower bound on the wealth after gains, each a value over what was expected of it less 1, with at least
-  /// this sum and at most this sum of squares. It rests on Fan's inequality.
-  static double least_log_wealth(double gains, double squares) {
-    static const auto terms = [] {
-      std::array<std::pair<double, double>, size> all;
-      for (std::size_t i = 0; i < size; ++i)
-        all[i] = {std::log(first_wealths[i]), -std::log1p(-stakes[i]) - stakes[i]};
-      return all;
-    }();
-    double best = -infinity;
-    for (std::size_t i = 0; i < size; ++i)
-      best = std::max(best, terms[i].first + stakes[i] * gains - terms[i].second * squares);
-    return best;
+  /// The largest of the stakes that is at most `wanted`, or else the least, and its share of the first
+  /// wealth.
+  static std::pair<double, double> stake_near(double wanted) {
+    std::size_t i = 0;
+    while (i + 1 < size && stakes[i] > wanted)
+      ++i;
+    return {stakes[i], first_wealths[i]};
   }
 
 private:

@@ -46,10 +46,13 @@ void adaptive_phase::read_pulls() {
 }
 
 void adaptive_phase::name_leaders(std::span<const tally> pulls) {
-  auto entries = joined(open_.leaders, open_.challengers);
-  run_.order.bring_forward(entries, open_.leaders.size(), [&](arm_index entry) { return pulls[entry].mean; });
-  const auto cut = entries.begin() + std::ssize(open_.leaders);
-  open_ = {{entries.begin(), cut}, {cut, entries.end()}};
+  // Both sides stay in rising order, so that a pass over a million arms reads memory in turn.
+  std::vector<arm_index> entries(open_.size());
+  std::ranges::merge(open_.leaders, open_.challengers, entries.begin());
+  open_.leaders =
+      run_.order.best(entries, open_.leaders.size(), [&](arm_index entry) { return pulls[entry].mean; });
+  std::ranges::sort(open_.leaders);
+  std::ranges::set_difference(entries, open_.leaders, open_.challengers.begin());
 }
 
 std::optional<plan> adaptive_phase::next_plan() {
@@ -155,8 +158,7 @@ void adaptive_phase::rest_behind_guards() {
   if (std::ranges::none_of(awake_.leaders,
                            [&](arm_index entry) { return guard_of(entry, true).more_pulls > 0; }))
     return;
-  const arm_index best =
-      std::ranges::max(awake_.challengers, {}, [&](arm_index entry) { return pulls_[entry].mean; });
+  const arm_index best = highest(awake_.challengers);
   for (const adaptive_stage& stage : schedule_.stages()) {
     std::vector<staked_pulls> unguarded;
     unguarded.reserve(awake_.leaders.size());
@@ -206,6 +208,18 @@ side_comparison adaptive_phase::side_in(const adaptive_stage& stage, const cut_s
   return {leaders ? stage.rule : stage.rule.mirrored(), std::move(arms)};
 }
 
+/// A leader must first beat the best challenger, which spares most passes over all the others.
+bool adaptive_phase::may_pass_a_leader(const adaptive_stage& stage, const cut_sides& sides,
+                                       double slack) const {
+  side_comparison best = side_in(stage, {.challengers = {highest(sides.challengers)}}, false);
+  return std::ranges::any_of(sides.leaders,
+                             [&](arm_index entry) { return best.beats(staked(stage, entry, true), slack); });
+}
+
+arm_index adaptive_phase::highest(std::span<const arm_index> entries) const {
+  return std::ranges::max(entries, {}, [&](arm_index entry) { return pulls_[entry].mean; });
+}
+
 /// Removes an arm once it has passed against all that are still on the other side. So a side becomes empty
 /// only when each leader has beaten each challenger in some stage.
 /// An arm is not tried in its first `failed_stages`, which this counts up for a peel with less slack to
@@ -217,6 +231,8 @@ cut_sides adaptive_phase::unproved(cut_sides sides, double slack,
     for (const bool leader : {false, true}) {
       if (sides.decided())
         return sides;
+      if (leader && !may_pass_a_leader(stages[number], sides, slack))
+        continue;
       side_comparison others = side_in(stages[number], sides, !leader);
       std::erase_if(leader ? sides.leaders : sides.challengers, [&](arm_index entry) {
         if (number < failed_stages[entry])

@@ -54,6 +54,8 @@ private:
   staked_pulls pulls_in(const adaptive_stage& stage, arm_index entry) const;
   staked_pulls staked(const adaptive_stage& stage, arm_index entry, bool leader) const;
   side_comparison side_in(const adaptive_stage& stage, const cut_sides& sides, bool leaders) const;
+  bool may_pass_a_leader(const adaptive_stage& stage, const cut_sides& sides, double slack) const;
+  arm_index highest(std::span<const arm_index> entries) const;
   cut_sides unproved(cut_sides sides, double slack, std::span<std::uint32_t> failed_stages) const;
   std::optional<double> least_slack() const;
 

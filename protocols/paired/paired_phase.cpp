@@ -188,7 +188,8 @@ private:
   }
 
   bool beats_all_challengers(const paired_comparison& rule, std::size_t leader, double slack) const {
-    for (std::size_t challenger = places_; challenger < active_.size(); ++challenger)
+    const std::size_t unclear = screen_ ? screen_->beaten_from(leader, slack) : active_.size();
+    for (std::size_t challenger = places_; challenger < unclear; ++challenger)
       if (!beats(rule, leader, challenger, slack))
         return false;
     return true;
@@ -196,11 +197,12 @@ private:
 
   /// True if as many arms beat this challenger as there are places.
   bool is_shut_out(const paired_comparison& rule, std::size_t challenger) const {
+    const std::size_t clear = screen_ ? std::min(places_, screen_->first_to_beat(challenger)) : 0;
+    std::size_t needed = places_ - clear;
     // The nearest witnesses come first, since they are the ones that fail.
-    std::size_t needed = places_;
-    for (std::size_t left = std::min(challenger, places_ + extra_witnesses); needed > 0 && needed <= left;
-         --left)
-      needed -= beats(rule, left - 1, challenger, 0) ? 1 : 0;
+    for (std::size_t end = std::min(challenger, places_ + extra_witnesses);
+         needed > 0 && clear + needed <= end; --end)
+      needed -= beats(rule, end - 1, challenger, 0) ? 1 : 0;
     return needed == 0;
   }
 

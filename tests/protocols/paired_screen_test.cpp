@@ -52,7 +52,8 @@ TEST_CASE("the screen of a large paired race shows only what the full test shows
         };
         full += rule.beats(rows[i], rows[j], slack) ? 1 : 0;
         screened += screen.beats(i, j, slack) ? 1 : 0;
-        unfounded += screen.beats(i, j, slack) && !wins(slack) ? 1 : 0;
+        unfounded += (screen.beats(i, j, slack) || j >= screen.beaten_from(i, slack)) && !wins(slack) ? 1 : 0;
+        unfounded += i < screen.first_to_beat(j) && !wins(0) ? 1 : 0;
         unfounded += i < 6 && j >= 6 && slack_for_all < infinity && !wins(slack_for_all) ? 1 : 0;
       }
   }
