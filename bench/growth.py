@@ -27,8 +27,9 @@ def normal_arms(count: int) -> Json:
 
 
 def sweep(values: int) -> Timing:
-    study = {"trials": 1, "sweep": {"budget": list(range(100, 100 + values))}}
-    return topcut("study", {"top": 1, "arms": listed(GK4), "pull": "bernoulli", "study": study}, "--json")
+    study = {"trials": 1, "sweep": {"tolerance": [step / 1e6 for step in range(values)]}}
+    coins = {"top": 1, "arms": listed(GK4), "pull": "bernoulli", "budget": 200}
+    return topcut("study", coins | {"study": study}, "--json")
 
 
 def many_rounds(rounds: int) -> Timing:
@@ -42,6 +43,7 @@ def times() -> None:
             tenfold(f"`paired_race`, `{task}` n/2, {kind}, arms", 1000, partial(half_of, task, instance))
     answers = partial(half_of, "top", partial(random_answers, items=500))
     tenfold("`paired_race`, `top` n/2, 500 right or wrong, arms", 300, answers)
+    tenfold("`paired_race`, `top` n/2, coins, arms", 300, partial(half_of, "top", random_coins))
     tenfold("a sweep with one list, values", 300, sweep)
     tenfold("`paired_focus`, rounds", 1000, many_rounds)
 
@@ -57,5 +59,6 @@ def memory() -> None:
 
 
 def growth() -> None:
-    times()
+    # A child's peak memory counts this process's, which the large results below would raise.
     memory()
+    times()

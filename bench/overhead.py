@@ -1,5 +1,6 @@
 """topcut's own cost: for a pull, a round, a run and a trial, and as arms, agents and nodes multiply."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -47,21 +48,25 @@ def runs() -> None:
     row(
         "`run`, exact `correlated: 5` of 1,000 columns and 2,000 rows", duration(topcut("run", table).seconds)
     )
+    scores = ["topcut", "analyze", table["pull"]["replay"], "--layout", "wide", "--goal", "maximize"]
+    seconds = fastest(3, lambda: timed([*scores, "--top", 10, "--rewards", "normal"])).seconds
+    row("`analyze`, the top 10 of 1,000 arms on 2,000 items", duration(seconds))
 
 
 def grow(name: str, stop: Callable[[int], Json]) -> None:
     small, large = (
-        fastest(3, partial(topcut, "run", random_coins(count) | {"top": 100} | stop(count)))
+        fastest(3, partial(topcut, "run", random_coins(count) | {"top": 100, "protocol": name} | stop(count)))
         for count in (100_000, 1_000_000)
     )
-    rounds = int(large.output.split(" rounds")[0].split()[-1])
+    rounds = int(re.findall(r"pulls in (\d+) rounds", large.output)[0])
     cells = duration(large.seconds), duration(large.seconds / rounds), f"{large.peak_bytes // 10**6} bytes"
     row(f"`{name}`, 1,000,000 arms", *cells, f"{large.seconds / small.seconds:.1f}")
 
 
 def scale() -> None:
     heading("scale", "time", "a round", "memory for an arm", "times the cost of 100,000")
-    grow("race", lambda _: {"confidence": 0.95, "tolerance": 0.01})
+    for race in "adaptive_race", "race":
+        grow(race, lambda _: {"confidence": 0.95, "tolerance": 0.01})
     grow("focus", lambda count: {"budget": 200 * count})
     many = random_coins(1000) | {"top": 10, "budget": 10**9, "rounds": 50, "agents": 10_000}
     result = topcut("run", many, "--json").result

@@ -32,7 +32,13 @@ def peer_row(name: str, command: list[object], tables: list[str]) -> None:
 def topcut_row(name: str, keys: dict[str, object], tables: list[str]) -> None:
     question = {"top": 1, "goal": "maximize", "tolerance": TOLERANCE, "rewards": "binary", "agents": 1}
     timings = [
-        topcut("study", question | keys | {"pull": {"replay": table}}, "--trials", TOPCUT_TRIALS, "--json")
+        topcut(
+            "study",
+            question | keys | {"pull": {"replay": table, "layout": "wide"}},
+            "--trials",
+            TOPCUT_TRIALS,
+            "--json",
+        )
         for table in tables
     ]
     cells = [timing.result["cells"][0] for timing in timings]

@@ -73,7 +73,7 @@ class Contest:
         return MODELS.index(search.fit(self.x, self.y).best_params_["model"])
 
     def with_optuna(self) -> int:
-        return find_best(self.accuracy, len(MODELS), FOLDS, items_between_tests=1)[0]
+        return find_best(self.accuracy, len(MODELS), FOLDS, items_between_tests=5)[0]
 
 
 def main() -> None:
