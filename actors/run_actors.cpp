@@ -5,6 +5,7 @@
 #include "actors/protocol_host.hpp"
 #include "actors/tls.hpp"
 #include "actors/usable_cores.hpp"
+#include "text/display.hpp"
 
 #include <topcut/error.hpp>
 #include <topcut/limits.hpp>
@@ -161,9 +162,8 @@ run_actors::run_actors(const hosting* host, const options& controls, std::size_t
       controls.listen->address, credentials{controls.listen->key_file, wire_version()},
       [&own](int socket) { own.own_node->offer(socket, own.coordinator); }, notify);
   const std::size_t awaited = controls.listen->workers;
-  own.notify(fmt::format(
-      "Listening on {}{}.", own.gate->address(),
-      awaited > 0 ? fmt::format(", and waiting for {} worker{}", awaited, awaited > 1 ? "s" : "") : ""));
+  own.notify(fmt::format("Listening on {}{}.", own.gate->address(),
+                         awaited > 0 ? ", and waiting for " + counted(awaited, "worker") : ""));
 }
 
 run_actors::~run_actors() = default;

@@ -1,5 +1,7 @@
 #include "actors/slot_pool.hpp"
 
+#include "text/display.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -95,8 +97,8 @@ void slot_pool::register_slots(const slot_offer& message) {
     joined.slots.push_back(add_slot(slot));
   ready_ = ready_ || ready_workers() >= config_.workers_to_await;
   if (const std::size_t count = message.slots.size(); count > 0 && is_new)
-    config_.notify(fmt::format("Worker {} joined with {} slot{}.{}", joined.name, count,
-                               count == 1 ? "" : "s", waiting_notice()));
+    config_.notify(
+        fmt::format("Worker {} joined with {}.{}", joined.name, counted(count, "slot"), waiting_notice()));
   else if (count == 0 && new_refusal)
     config_.notify(
         fmt::format("Worker {} cannot take part. {}{}", joined.name, message.refusal, waiting_notice()));
@@ -155,7 +157,7 @@ std::size_t slot_pool::ready_workers() const {
 std::string slot_pool::waiting_notice() const {
   if (!ready_) {
     const std::size_t missing = config_.workers_to_await - ready_workers();
-    return fmt::format(" The run waits for {} more worker{}.", missing, missing == 1 ? "" : "s");
+    return fmt::format(" The run waits for {}.", counted(missing, "more worker"));
   }
   return ready_workers() == 0 && dispatcher_.slots() == 0
              ? " No worker is left, so the run waits for one to join."

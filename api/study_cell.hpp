@@ -10,7 +10,8 @@ namespace topcut {
 /// Plays the trials of one combination of a study's settings.
 class cell_runner {
 public:
-  /// `on_tick` gets the number of trials finished on the stage, and the share of this cell that is done.
+  /// `on_tick` gets the number of trials that the actors have finished, and the share of this cell that is
+  /// done.
   using tick = std::function<void(std::size_t, double)>;
 
   /// Throws `error` if the settings cannot be run.

@@ -21,10 +21,6 @@ constexpr double overrun_seconds = 10 * request_seconds;
 /// After this many failed observations in a row, the node is checked.
 constexpr std::size_t failure_streak = 3;
 
-bool is_failed_pull(double value) {
-  return std::isnan(value);
-}
-
 /// A function's own exception is nested in the `run_error`.
 [[noreturn]] void rethrow_as_run_error(const std::exception_ptr& thrown, const std::string& which) {
   try {
@@ -114,7 +110,7 @@ double requester::make(const pull_request& request) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   request.set_details(source_.take_details());
   meter_.count(request, seconds);
-  if (const auto good = std::ranges::find_if_not(values, is_failed_pull); good != values.end())
+  if (const auto good = std::ranges::find_if_not(values, lacks_value); good != values.end())
     meter_.watch().node->succeeded(request.pulls()[static_cast<std::size_t>(good - values.begin())],
                                    seconds / real(request.size));
 
@@ -134,23 +130,23 @@ double requester::make(const pull_request& request) {
 }
 
 bool requester::is_acceptable(double value, const pull_rules& rules) const {
-  return is_failed_pull(value) ? rules.on_failure || source_.has_gaps() : all_allowed({&value, 1}, rules);
+  return lacks_value(value) ? rules.on_failure || source_.has_gaps() : all_allowed({&value, 1}, rules);
 }
 
 /// Records the request's observations, and those held before, up to its last success. It holds the rest.
 void requester::hold_failures(const pull_request& request, bool overran) {
-  const auto failures = static_cast<std::size_t>(std::ranges::count_if(request.values(), is_failed_pull));
+  const auto failures = static_cast<std::size_t>(std::ranges::count_if(request.values(), lacks_value));
   held_in_doubt_ = held_in_doubt_ || (overran && failures >= failure_streak * request.width);
   // Whatever stops a run may also have killed its programs.
   const bool in_doubt = held_in_doubt_ || meter_.watch().stop.stop_requested();
   std::vector<std::size_t> finished;
   for (std::size_t start = request.first; start < request.end(); start += request.width) {
     const auto values = request.observation(start).values();
-    if (!in_doubt && !std::ranges::all_of(values, is_failed_pull)) {
+    if (!in_doubt && !std::ranges::all_of(values, lacks_value)) {
       finished.insert(finished.end(), held_.begin(), held_.end());
       held_.clear();
     }
-    const bool holds = in_doubt ? std::ranges::any_of(values, is_failed_pull) : is_failed_pull(values.back());
+    const bool holds = in_doubt ? std::ranges::any_of(values, lacks_value) : lacks_value(values.back());
     (holds ? held_ : finished).push_back(start);
   }
   record(request, finished);
@@ -204,7 +200,7 @@ node_state requester::check_node(const pull& failed, const pull_rules& rules) {
 /// Ends a request that threw, or gave a value that the rules forbid. What was paid for is recorded first.
 void requester::fail(const pull_request& request, const std::exception_ptr& thrown) {
   const auto is_good = [&](double value) {
-    return is_acceptable(value, request.rules) && (!is_failed_pull(value) || (!thrown && source_.has_gaps()));
+    return is_acceptable(value, request.rules) && (!lacks_value(value) || (!thrown && source_.has_gaps()));
   };
   std::vector<std::size_t> finished;
   for (std::size_t start = request.first; start < request.end(); start += request.width)
@@ -223,7 +219,7 @@ void requester::fail(const pull_request& request, const std::exception_ptr& thro
     throw run_error(fmt::format("The value of {} is {}", describe(failed),
                                 why_not_allowed(values[position], request.rules)));
   } catch (const run_error& failure) {
-    if (meter_.watch().has_peers && is_failed_pull(values[position]) &&
+    if (meter_.watch().has_peers && lacks_value(values[position]) &&
         check_node(failed, request.rules) == node_state::broken)
       throw node_failure(failure.what());
     throw;

@@ -13,10 +13,6 @@
 
 namespace topcut {
 
-bool lacks_value(double value) {
-  return std::isnan(value);
-}
-
 void sleep_unless_stopped(double seconds, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);

@@ -54,7 +54,4 @@ private:
   std::string last_failure_;
 };
 
-/// Whether a pull has no value yet.
-bool lacks_value(double value);
-
 } // namespace topcut

@@ -5,6 +5,7 @@
 
 #include <topcut/arms.hpp>
 
+#include <cmath>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -13,6 +14,11 @@ namespace topcut {
 
 /// Thrown out of a pull when the run was told to stop.
 struct pull_cancelled : std::exception {};
+
+/// Whether a pull has failed, or has not been made yet.
+inline bool lacks_value(double value) {
+  return std::isnan(value);
+}
 
 /// Gets values from one source, for one slot.
 class sampler {

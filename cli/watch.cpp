@@ -57,7 +57,6 @@ scenario scenario_arguments::load() const {
 destinations scenario_arguments::destinations_for(const scenario& loaded) const {
   auto inputs = loaded.files;
   inputs.insert(inputs.end(), {loaded.options.store, placement.cluster.key_file});
-  inputs.insert(inputs.end(), loaded.options.reuse.begin(), loaded.options.reuse.end());
   out.check(inputs);
   destinations checked = out;
   checked.subject = is_paid(loaded.arms.source) || loaded.files.empty() ? file : loaded.files.back();

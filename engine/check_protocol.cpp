@@ -116,9 +116,8 @@ void check_fit(const run_setup& setup) {
   if (entry.needs_local_steps && !setup.problem.local_steps)
     refuse("needs agents that see values within a round, which `manual` has not. Choose another protocol");
   if (setup.options.best_effort && (!entry.takes_best_effort || setup.problem.task != task_kind::top))
-    throw error("best_effort",
-                fmt::format("`best_effort` serves only `top`, with a protocol such as `focus`. Remove "
-                            "it, or use `top` with `protocol: auto`."));
+    throw error("best_effort", "`best_effort` serves only `top`, with a protocol such as `focus`. Remove "
+                               "it, or use `top` with `protocol: auto`.");
   if (setup.source().totals && (!setup.options.top || setup.options.confidence || setup.problem.paired ||
                                 setup.options.relative_tolerance))
     throw error("pull",

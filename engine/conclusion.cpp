@@ -6,6 +6,7 @@
 #include "protocols/normal_guards.hpp"
 #include "protocols/ranking.hpp"
 #include "stats/quantiles.hpp"
+#include "text/display.hpp"
 #include "text/spellings.hpp"
 
 #include <fmt/core.h>
@@ -15,10 +16,10 @@ namespace {
 
 std::string some_names(const roster& arms, std::span<const arm_index> which) {
   constexpr std::size_t most = 5;
-  std::string names;
+  std::vector<std::string> names;
   for (const arm_index arm : which.first(std::min(most, which.size())))
-    names += (names.empty() ? "" : ", ") + arms.names[arm];
-  return which.size() > most ? fmt::format("{} and {} more", names, which.size() - most) : names;
+    names.push_back(arms.names[arm]);
+  return some_of(names, which.size());
 }
 
 /// While a run goes on, its first few pulls may well be equal by chance.

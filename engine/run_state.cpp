@@ -249,6 +249,7 @@ void run_state::take(round_outcome&& round) {
   history_.push_back({++ledger_.rounds, round.results.pulls, open_, 2 * problem_.agents});
   meter_.end_round(std::exchange(plan_, {}), round.seconds, ledger_);
   known_ = {};
+  // The protocol tests with the tolerance that the new pulls allow, and what it shows may raise that again.
   bound_size_at_cut();
   protocol_->tell(std::move(round.results));
   bound_size_at_cut();

@@ -158,9 +158,8 @@ std::string advice_on_rewards(const measured_table& table, const run_setup& setu
   };
   if (std::ranges::all_of(table.totals(), is_coin))
     return "For a guarantee, declare `rewards: binary` if every value can only be 0 or 1.";
-  return "For a guarantee, declare `rewards: {min: ..., max: ...}` if the values have a range, or `rewards: "
-         "normal` if "
-         "they are roughly normal, with no rare spikes.";
+  return "For a guarantee, declare `rewards: {min: ..., max: ...}` if the values have a range, or "
+         "`rewards: normal` if they are roughly normal, with no rare spikes.";
 }
 
 } // namespace

@@ -1,18 +1,9 @@
 #include "protocols/decisions.hpp"
 
 namespace topcut::paper {
-namespace {
-
-std::vector<arm_index> look_up(std::span<const arm_index> arms, std::span<const arm_index> positions) {
-  std::vector<arm_index> found(positions.size());
-  std::ranges::transform(positions, found.begin(), [&](arm_index position) { return arms[position]; });
-  return found;
-}
-
-} // namespace
 
 std::vector<arm_index> guess::top_arms() const {
-  return look_up(arms, top);
+  return at_positions(arms, top);
 }
 
 decisions::decisions(std::vector<arm_index> arms, std::size_t places, std::uint64_t seed, watcher on_decided)
@@ -25,7 +16,7 @@ decisions decisions::of(context& run) {
 }
 
 std::vector<arm_index> decisions::arms_at(std::span<const arm_index> positions) const {
-  return look_up(arms_, positions);
+  return at_positions(arms_, {positions.begin(), positions.end()});
 }
 
 guess decisions::best_guess() const {

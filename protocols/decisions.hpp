@@ -28,11 +28,11 @@ class decisions {
 public:
   using watcher = std::function<void(const decisions&)>;
 
-  /// `on_settled` is called whenever a round's decisions have been made.
+  /// `on_decided` is called whenever a round's decisions have been made.
   decisions(std::vector<arm_index> arms, std::size_t places, std::uint64_t seed,
             watcher on_decided = nullptr);
 
-  /// The contest of all arms, which keeps the run's answer and open arms up to date.
+  /// A search among all arms, which keeps the run's answer and open arms up to date.
   static decisions of(context& run);
 
   /// The undecided positions, best first.
@@ -54,13 +54,13 @@ public:
   /// Plays one round that pulls each open arm `count` times.
   task<done> pull_open(pull_count count);
 
-  /// Adds pulls that were made elsewhere. The ranks follow at the next `settle`.
+  /// Adds pulls that were made elsewhere. The ranks follow at the next `decide`.
   void add(arm_index position, const tally& pulls) { tallies_[position].merge(pulls); }
 
   /// Drops the pulls of the open arms, for a step whose proof needs fresh ones.
   void forget_open();
 
-  /// Takes two disjoint lists of open positions out of the contest.
+  /// Takes two disjoint lists of open positions out of the search.
   void decide(std::span<const arm_index> accepted, std::span<const arm_index> rejected);
 
   /// Accepts the `best` first open arms and rejects the `worst` last.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `race` and `paired_race` share: the phases of each task, and how a phase lives within a budget.
+// What the races share: the phases of each task, and how a phase lives within a budget.
 
 #include "protocols/context.hpp"
 

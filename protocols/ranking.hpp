@@ -76,6 +76,14 @@ inline std::vector<arm_index> joined(std::vector<arm_index> first, std::span<con
   return first;
 }
 
+/// The entries of `arms` at these positions.
+inline std::vector<arm_index> at_positions(std::span<const arm_index> arms,
+                                           std::vector<arm_index> positions) {
+  for (arm_index& each : positions)
+    each = arms[each];
+  return positions;
+}
+
 /// The arms below `count` that are not in `arms`.
 inline std::vector<arm_index> complement(std::size_t count, std::span<const arm_index> arms) {
   std::vector<bool> left_out(count);

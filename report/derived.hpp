@@ -9,7 +9,7 @@ namespace topcut::reporting {
 /// Interrupted, or waiting for `tell`.
 bool is_unfinished(const result& result);
 
-/// Up to `most` consecutive rows of `found.arms`, with the cut as near to their middle as can be.
+/// Up to `most` consecutive rows of `result.arms`, with the cut as near to their middle as can be.
 std::vector<std::size_t> rows_around_cut(const result& result, std::size_t most);
 
 /// Whether each arm of the roster is in the answer.

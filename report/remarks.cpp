@@ -37,9 +37,8 @@ std::string undecided_remark(const result& result) {
   for (const arm_result& arm : result.arms)
     if (arm.verdict == verdict::open && ++seen > skipped && named.size() < most)
       named.push_back(arm);
-  return fmt::format("Could not separate: {}{}.",
-                     fmt::join(distinct_names(result, named, widest_quoted_name), ", "),
-                     open > most ? fmt::format(" and {} more", with_commas(open - most)) : "");
+  return fmt::format("Could not separate: {}.",
+                     some_of(distinct_names(result, named, widest_quoted_name), open));
 }
 
 std::string close_call_remark(const result& result) {
@@ -70,8 +69,7 @@ std::string order_remark(const result& result) {
   if (!last || !next || (result.goal == goal::maximize ? *next <= *last : *next >= *last))
     return "";
   return "An arm left out has a better figure than a chosen one. The choice also weighs how often each arm "
-         "was "
-         "measured, and keeps to what earlier rounds decided.";
+         "was measured, and keeps to what earlier rounds decided.";
 }
 
 std::string correlation_remark(const result& result) {
@@ -95,9 +93,7 @@ std::string runner_up_remark(const result& result) {
       if (std::ranges::find(without, arm) == without.end())
         named.push_back({.arm = arm});
     const auto first = std::span(named).first(std::min(most, named.size()));
-    return fmt::format("{}{}", fmt::join(distinct_names(result, first, widest_quoted_name), ", "),
-                       named.size() > most ? fmt::format(" and {} more", with_commas(named.size() - most))
-                                           : "");
+    return some_of(distinct_names(result, first, widest_quoted_name), named.size());
   };
   const double mean = *result.correlation->runner_up_mean;
   if (rival.size() <= 5)

@@ -156,8 +156,7 @@ void refuse_alike_arms(const data_table& table, const std::vector<std::string>& 
   };
   if (const auto pair = first_repeat(names, likeness))
     throw error(fmt::format("{}: The arms {} and {} differ only in letter case, spacing or a full stop. If "
-                            "they are one arm, spell it "
-                            "one way. If they are two, add {}.",
+                            "they are one arm, spell it one way. If they are two, add {}.",
                             table.file(), quoted_excerpt(names[pair->first]),
                             quoted_excerpt(names[pair->second]),
                             columns.yaml("keep", {names[pair->first], names[pair->second]})));

@@ -79,9 +79,12 @@ std::string counted(pull_count count, std::string_view noun) {
 }
 
 std::string first_few(const std::vector<std::string>& words, std::size_t most) {
-  const std::string first =
-      fmt::to_string(fmt::join(std::span(words).first(std::min(words.size(), most)), ", "));
-  return words.size() > most ? fmt::format("{} and {} more", first, with_commas(words.size() - most)) : first;
+  return some_of(std::span(words).first(std::min(words.size(), most)), words.size());
+}
+
+std::string some_of(std::span<const std::string> shown, std::size_t total) {
+  const std::string list = fmt::to_string(fmt::join(shown, ", "));
+  return total > shown.size() ? fmt::format("{} and {} more", list, with_commas(total - shown.size())) : list;
 }
 
 std::string yaml_word(const std::string& text) {

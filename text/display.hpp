@@ -4,6 +4,7 @@
 
 #include <topcut/tally.hpp>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,9 @@ std::string counted(pull_count count, std::string_view noun);
 
 /// Such as "a, b, c and 9 more".
 std::string first_few(const std::vector<std::string>& words, std::size_t most = 8);
+
+/// The same from the words that are shown, which are some of `total`.
+std::string some_of(std::span<const std::string> shown, std::size_t total);
 
 /// `text` as a value within YAML's brackets or braces, in quotes if it needs them.
 std::string yaml_word(const std::string& text);

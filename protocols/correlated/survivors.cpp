@@ -37,12 +37,6 @@ void relist(std::vector<arm_index>& list, const std::vector<arm_index>& observed
   std::ranges::sort(list);
 }
 
-std::vector<arm_index> arms_at(const std::vector<arm_index>& arms, std::vector<arm_index> positions) {
-  for (arm_index& each : positions)
-    each = arms[each];
-  return positions;
-}
-
 std::vector<arm_index> positions_in(const std::vector<arm_index>& all, std::vector<arm_index> arms) {
   for (arm_index& each : arms) {
     const auto match = std::ranges::lower_bound(all, each);
@@ -220,13 +214,13 @@ void survivors::choose_answer() {
   for (const arm_index position : std::span(constants).first(std::min(spare, constants.size())))
     search.exclude(position);
   const auto best = search.lightest().arms;
-  now.answer = arms_at(arms_, best);
+  now.answer = at_positions(arms_, best);
   now.search_exact = drops_exact_ && search.exact();
   note_while(*run_, constants.size() > spare, too_few_vary);
   note_while(*run_, !now.search_exact, search_ran_out);
   // Once only the answer is left, its last rival stays the runner-up.
   if (spare > 0 || now.runner_up == now.answer)
-    now.runner_up = arms_at(arms_, lightest_other(search, best));
+    now.runner_up = at_positions(arms_, lightest_other(search, best));
   describe_sets(latest_, constant_, now);
 }
 
@@ -238,7 +232,7 @@ void survivors::keep(const std::vector<arm_index>& positions) {
   if (positions.size() == size())
     return;
   seen_ = seen_.rearranged(positions);
-  arms_ = arms_at(arms_, positions);
+  arms_ = at_positions(arms_, positions);
   if (!on_the_side_)
     run_->standing.open = arms_;
   if (size() == run_->problem.places || !std::ranges::includes(arms_, run_->standing.answer))

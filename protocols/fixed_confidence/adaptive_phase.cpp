@@ -34,12 +34,6 @@ tally adaptive_phase::oriented(const tally& pulls) const {
   return flipped_ ? pulls.mapped(-1, normal_ ? 0 : 1) : pulls;
 }
 
-std::vector<arm_index> adaptive_phase::arms_of(std::vector<arm_index> entries) const {
-  for (arm_index& entry : entries)
-    entry = arms_[entry];
-  return entries;
-}
-
 void adaptive_phase::read_pulls() {
   for (const arm_index entry : joined(open_.leaders, open_.challengers))
     pulls_[entry] = oriented(pulls_since(run_.ledger.totals[arms_[entry]], earlier_[entry]));
@@ -64,7 +58,7 @@ std::optional<plan> adaptive_phase::next_plan() {
   if (!closing_now_)
     return jobs;
   pulls_to_finish_ = 0;
-  return spread_evenly(arms_of(joined(open_.leaders, open_.challengers)),
+  return spread_evenly(at_positions(arms_, joined(open_.leaders, open_.challengers)),
                        open_.size() * closing_->pulls_each);
 }
 
@@ -293,8 +287,9 @@ standing adaptive_phase::current() const {
   const auto chosen = joined(accepted_, open_.leaders);
   standing now{.certified = settled_, .tolerance = tolerance_, .arm_notes = guard_notes()};
   if (spent_ > 0 || settled_)
-    now.answer = arms_of(inverted_ ? complement(arms_.size(), chosen) : chosen);
-  now.open = settled_ ? std::vector<arm_index>() : arms_of(joined(open_.leaders, open_.challengers));
+    now.answer = at_positions(arms_, inverted_ ? complement(arms_.size(), chosen) : chosen);
+  now.open =
+      settled_ ? std::vector<arm_index>() : at_positions(arms_, joined(open_.leaders, open_.challengers));
   return now;
 }
 

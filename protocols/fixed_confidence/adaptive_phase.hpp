@@ -39,7 +39,6 @@ private:
   };
 
   tally oriented(const tally& pulls) const;
-  std::vector<arm_index> arms_of(std::vector<arm_index> entries) const;
   void read_pulls();
   void name_leaders(std::span<const tally> pulls);
   pull_count first_pulls() const;

@@ -97,16 +97,17 @@ public:
     const std::size_t cut = flipped_ ? active_.size() - places_ : places_;
     const cut_target target{cut, cut, false, run_.problem.model == reward_model::binary};
     double misplaced = 0;
-    for (const arm_demand& each : assess(run_.ledger.totals, arms_of(active_), target))
+    for (const arm_demand& each : assess(run_.ledger.totals, at_positions(arms_, active_), target))
       misplaced += normal_tail(std::sqrt(each.score2));
     return misplaced <= 0.3;
   }
 
   standing current() const override {
-    return {.answer = arms_of(inverted_ && round_ > 1 ? complement(arms_.size(), chosen_) : chosen_),
+    return {.answer =
+                at_positions(arms_, inverted_ && round_ > 1 ? complement(arms_.size(), chosen_) : chosen_),
             .certified = settled_,
             .tolerance = tolerance_,
-            .open = arms_of(settled_ ? std::vector<arm_index>() : active_),
+            .open = at_positions(arms_, settled_ ? std::vector<arm_index>() : active_),
             .arm_notes = screen_.notes(settled_)};
   }
 
@@ -147,12 +148,6 @@ private:
     return flipped_ ? pulls.mapped(-1, run_.problem.has_range() ? 1 : 0) : pulls;
   }
   tally total(arm_index entry) const { return oriented(run_.ledger.totals[arms_[entry]]); }
-
-  std::vector<arm_index> arms_of(std::vector<arm_index> entries) const {
-    for (arm_index& entry : entries)
-      entry = arms_[entry];
-    return entries;
-  }
 
   void name_leaders() {
     const double sign = flipped_ ? -1 : 1;

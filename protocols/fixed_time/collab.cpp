@@ -57,7 +57,7 @@ recursion planned_levels(const context& run, std::size_t arms) {
   return rule;
 }
 
-/// The local searches of one level, and for each the contest's positions that it covers.
+/// The local searches of one level, and for each the positions that it covers.
 struct level_jobs {
   plan jobs;
   std::vector<std::vector<arm_index>> shards;
@@ -89,7 +89,7 @@ level_jobs deal_searches(const decisions& open_arms, const recursion& rule, pull
   return level;
 }
 
-/// Lines 13 to 22: takes the agents' pulls and picks into the contest.
+/// Lines 13 to 22: enters the agents' pulls and picks.
 void settle_picks(decisions& open_arms, const level_jobs& level, std::vector<local_outcome> outcomes) {
   std::map<arm_index, int> votes;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {

@@ -82,9 +82,9 @@ task<std::vector<arm_index>> guess_and_verify(context& run, std::vector<arm_inde
     runs.push_back(collab(run, decisions(candidates, places, random.fork(copy).seed()), each,
                           random.fork(copy).fork(0)));
   const auto guesses = co_await when_all(std::move(runs));
-  auto arm_demand = over_all_arms(run, vote(guesses), candidates.size() > places);
-  auto answer = arm_demand.top_arms();
-  const bool verified = co_await verify(std::move(arm_demand), places, level.gamma, level.pulls);
+  auto claimed = over_all_arms(run, vote(guesses), candidates.size() > places);
+  auto answer = claimed.top_arms();
+  const bool verified = co_await verify(std::move(claimed), places, level.gamma, level.pulls);
   if (!verified)
     answer.clear();
   co_return answer;

@@ -44,9 +44,9 @@ task<winner> verified_best(std::vector<arm_index> arms, step_budget limit, std::
   const step_budget search{limit.pulls / 2, limit.rounds - 1};
   decisions open_arms(std::move(arms), 1, seed);
   co_await simple(open_arms, search);
-  auto arm_demand = open_arms.best_guess();
-  const arm_index best = arm_demand.top_arms().front();
-  const bool verified = co_await verify(std::move(arm_demand), 1, gamma, limit.pulls / 2);
+  auto claimed = open_arms.best_guess();
+  const arm_index best = claimed.top_arms().front();
+  const bool verified = co_await verify(std::move(claimed), 1, gamma, limit.pulls / 2);
   co_return verified ? winner(best) : std::nullopt;
 }
 

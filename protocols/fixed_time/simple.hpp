@@ -8,7 +8,7 @@ protocol_info simple_info();
 
 namespace paper {
 
-/// Algorithm 11, CollabTopMSimple, on the open arms of `field`.
+/// Algorithm 11, CollabTopMSimple, on the open arms.
 task<done> simple(decisions& open_arms, step_budget limit);
 
 /// The budget at which Lemma 28 bounds the error of `simple` by `error`, for an instance of this complexity.

@@ -10,10 +10,10 @@ namespace {
 /// The non-adaptive policy of Liu and Bubeck (2014). With a budget of all its cells it solves a table
 /// exactly.
 task<done> uniform_vectors(context& run) {
-  survivors open_arms(run);
-  open_arms.require_first_round();
+  survivors observed(run);
+  observed.require_first_round();
   do {
-    co_await open_arms.observe(open_arms.vectors_for(run.pulls_left()));
+    co_await observed.observe(observed.vectors_for(run.pulls_left()));
   } while (run.raise_budget());
   co_return done{};
 }

@@ -24,11 +24,11 @@ std::pair<double, double> across_cut(const std::vector<bool>& in_set, Value valu
 }
 
 /// Lines 1 to 3: each arm's estimated distance to the other side. Empty if one is not positive.
-std::vector<double> claimed_gaps(const guess& arm_demand, const std::vector<bool>& in_set) {
-  const auto [worst_in, best_out] = across_cut(in_set, [&](std::size_t i) { return arm_demand.means[i]; });
+std::vector<double> claimed_gaps(const guess& claimed, const std::vector<bool>& in_set) {
+  const auto [worst_in, best_out] = across_cut(in_set, [&](std::size_t i) { return claimed.means[i]; });
   std::vector<double> gaps;
   for (std::size_t i = 0; i < in_set.size() && worst_in > best_out; ++i)
-    gaps.push_back(in_set[i] ? arm_demand.means[i] - best_out : worst_in - arm_demand.means[i]);
+    gaps.push_back(in_set[i] ? claimed.means[i] - best_out : worst_in - claimed.means[i]);
   return gaps;
 }
 
@@ -41,18 +41,18 @@ bool separated(std::span<const tally> fresh, std::span<const double> gaps, const
 
 } // namespace
 
-task<bool> verify(guess arm_demand, std::size_t places, double gamma, pull_count budget) {
-  ensure(places > 0 && places < arm_demand.arms.size(), "there is a cut to verify");
-  std::vector<bool> in_set(arm_demand.arms.size());
-  for (const arm_index position : arm_demand.top)
+task<bool> verify(guess claimed, std::size_t places, double gamma, pull_count budget) {
+  ensure(places > 0 && places < claimed.arms.size(), "there is a cut to verify");
+  std::vector<bool> in_set(claimed.arms.size());
+  for (const arm_index position : claimed.top)
     in_set[position] = true;
-  const auto gaps = claimed_gaps(arm_demand, in_set);
-  if (arm_demand.top.size() != places || gaps.empty())
+  const auto gaps = claimed_gaps(claimed, in_set);
+  if (claimed.top.size() != places || gaps.empty())
     co_return false;
 
   plan jobs;
   for (std::size_t i = 0; i < gaps.size(); ++i)
-    jobs.pull(arm_demand.arms[i], ceil_count(pulls_per_gamma * gamma / square(gaps[i])));
+    jobs.pull(claimed.arms[i], ceil_count(pulls_per_gamma * gamma / square(gaps[i])));
   if (jobs.cost() > budget)
     co_return false;
   const auto fresh = co_await play_round(std::move(jobs));

@@ -4,10 +4,10 @@
 
 namespace topcut::paper {
 
-/// Algorithm 2, VerifyTopM: whether fresh pulls confirm that `claim.top` is the top `places`. It takes at
+/// Algorithm 2, VerifyTopM: whether fresh pulls confirm that `claimed.top` is the top `places`. It takes at
 /// most one round, and pulls nothing if the estimates contradict the set or the test would cost over
 /// `budget`.
-task<bool> verify(guess arm_demand, std::size_t places, double gamma, pull_count budget);
+task<bool> verify(guess claimed, std::size_t places, double gamma, pull_count budget);
 
 /// What `verify` costs at the least, which is when every gap is 1.
 double cheapest_verification(std::size_t arms, double gamma);

@@ -29,7 +29,7 @@ void show_first_step(context& run, const decisions& open_arms) {
       joined(std::move(top), open_arms.arms_at(std::span(open_arms.open()).subspan(open_arms.places_left())));
 }
 
-/// The one arm that a contest for all places but one leaves out.
+/// The one arm that a search for all places but one leaves out.
 arm_index left_out(const decisions& open_arms) {
   const guess found = open_arms.best_guess();
   return found.arms[complement(found.arms.size(), found.top).front()];
