@@ -44,10 +44,9 @@ def runs() -> None:
     row("`run`, poly10k", duration(fastest(5, lambda: topcut("run", poly)).seconds))
     study = topcut("study", gk4 | {"agents": 16}, "--trials", 20_000, "--jobs", 1)
     row("`study`, gk4, 16 agents, one core", f"{20_000 / study.seconds:,.0f} trials a second")
-    table = random_table(1000, 2000) | {"correlated": 5}
-    row(
-        "`run`, exact `correlated: 5` of 1,000 columns and 2,000 rows", duration(topcut("run", table).seconds)
-    )
+    table = random_table(1000, 2000)
+    exact = topcut("run", table | {"correlated": 5})
+    row("`run`, exact `correlated: 5` of 1,000 columns and 2,000 rows", duration(exact.seconds))
     scores = ["topcut", "analyze", table["pull"]["replay"], "--layout", "wide", "--goal", "maximize"]
     seconds = fastest(3, lambda: timed([*scores, "--top", 10, "--rewards", "normal"])).seconds
     row("`analyze`, the top 10 of 1,000 arms on 2,000 items", duration(seconds))
