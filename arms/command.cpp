@@ -36,35 +36,37 @@ private:
 
   std::optional<attempt_failure> attempt(std::span<const pull> pulls, pull_results results) override {
     const pull& which = pulls.front();
+    std::string warm_up_words;
     for (;;) {
       if (auto failure = get_ready(pulls))
         return failure;
       const auto pauses = pauses_so_far();
       record given;
-      auto failure = run_once(which, given);
-      if (program_.timed() && is_warm_up(which.arm, failure.has_value()))
+      if (program_.timed() && warm_[which.arm] < program_.warmup) {
+        // A warm-up that fails is the last. It keeps the output that the measured run will throw away.
+        const auto failure = run_once(which, child::output_use::keep_end, given);
+        warm_[which.arm] = failure ? program_.warmup : warm_[which.arm] + 1;
+        warm_up_words = failure ? failure->last_words : "";
         continue;
+      }
+      auto failure =
+          run_once(which, program_.timed() ? child::output_use::discard : child::output_use::keep_all, given);
       if (program_.value == value_form::wall_time && pauses_so_far() != pauses)
         continue;
+      if (failure && failure->last_words.empty() && program_.timed())
+        failure->last_words = warm_up_words.empty()
+                                  ? "Its standard error was empty, and a timing keeps no standard output.\n"
+                                  : warm_up_words;
       results.set(0, given);
       return failure;
     }
   }
 
-  /// Counts a run. A warm-up that fails is the last, since the measured run will show the same failure.
-  bool is_warm_up(std::size_t arm, bool failed) {
-    if (warm_[arm] >= program_.warmup)
-      return false;
-    warm_[arm] = failed ? program_.warmup : warm_[arm] + 1;
-    return true;
-  }
-
-  std::optional<attempt_failure> run_once(const pull& which, record& given) {
+  std::optional<attempt_failure> run_once(const pull& which, child::output_use output, record& given) {
     const std::string_view input = requests_ ? std::string_view(requests_->write_one(which)) : "";
-    child process({launch_of(line_.fill(which, slot_.number)), program_.json_input,
-                   program_.timed() ? child::output_use::discard : child::output_use::keep_all,
-                   limits::output_bytes},
-                  stop_);
+    child process(
+        {launch_of(line_.fill(which, slot_.number)), program_.json_input, output, limits::output_bytes},
+        stop_);
     const auto event = process.finish(input, program_.timeout_seconds);
     if (event != child::event::exit || !is_success(process.ending())) {
       given = record_of_failure(process.output());
@@ -100,8 +102,6 @@ private:
 
   attempt_failure explain_failure(child::event event, const child& process) const {
     attempt_failure failure = explain(event, process);
-    if (failure.last_words.empty() && program_.timed())
-      failure.last_words = "Its standard error was empty, and a timing keeps no standard output.\n";
     const auto code = event == child::event::exit ? exit_code_in(process.ending()) : std::nullopt;
     if (code && program_.ok_exit_codes == program_source{}.ok_exit_codes)
       failure.advice = fmt::format("If status {} means success, list it in `ok_exit_codes`.\n", *code);

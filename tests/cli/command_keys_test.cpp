@@ -139,7 +139,8 @@ TEST_CASE("each slot has its own number, as a placeholder and in the environment
 TEST_CASE("a failure with empty standard error shows the end of standard output") {
   const desk here;
   here.script("solve", "echo no licence; exit 1");
-  CHECK_THAT(here.failure(keyed_run + "--budget 4 --command './solve {arm}'"),
+  const std::string value = GENERATE("last_line", "wall_time");
+  CHECK_THAT(here.failure(keyed_run + "--budget 4 --command './solve {arm}' --value " + value),
              mentions("standard output ended with:\nno licence"));
 }
 
