@@ -26,6 +26,7 @@ paired_screen::paired_screen(const paired_design& design, std::span<const paired
   for (const auto row : rows) {
     for (std::size_t t = 0; t < averages.size(); ++t)
       residuals[t] = lowest ? averages[t] - row[t] : row[t] - averages[t];
+    read_.push_back(row.subspan(design.unread));
     const auto read = std::span(residuals).subspan(design.unread);
     const tally own = tally::of(read);
     // An unread value can set the running sum back by 1 for each arm of a pair.
@@ -56,6 +57,20 @@ paired_screen::paired_screen(const paired_design& design, std::span<const paired
 paired_screen::outline paired_screen::outline::joined(const outline& other, double worse_mean) const {
   return {worse_mean, std::max(spread, other.spread), std::max(widest, other.widest),
           std::max(stray, other.stray)};
+}
+
+bool paired_screen::beats(std::size_t better, std::size_t worse, double slack) const {
+  const outline& x = as_winner_[better];
+  const outline& y = as_loser_[worse];
+  if (const bool clear = beats(x, y, slack); clear || !design_.bets)
+    return clear;
+  // The spread of the differences themselves is far less than the two spreads, and far quicker than the bet.
+  const double squares =
+      std::transform_reduce(read_[better].begin(), read_[better].end(), read_[worse].begin(), 0.0,
+                            std::plus{}, [](double own, double other) { return square(own - other); });
+  const double lead = x.mean - y.mean;
+  const double spread = std::sqrt(std::max(0.0, squares - count_ * square(lead)));
+  return wins_bet({lead, spread, x.widest + y.widest, x.stray + y.stray}, slack);
 }
 
 bool paired_screen::beats(const outline& x, const outline& y, double slack) const {

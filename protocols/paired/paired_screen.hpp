@@ -9,13 +9,11 @@ namespace topcut {
 class paired_screen {
 public:
   /// `rows` holds each arm's values on the same items, the best first. With `lowest`, lower values are
-  /// better.
+  /// better. The values must outlive its use.
   paired_screen(const paired_design& design, std::span<const paired_comparison::values> rows, bool lowest);
 
   /// False may only mean that the pair needs the full test.
-  bool beats(std::size_t better, std::size_t worse, double slack) const {
-    return beats(as_winner_[better], as_loser_[worse], slack);
-  }
+  bool beats(std::size_t better, std::size_t worse, double slack) const;
 
   /// A rank from which on `better` beats all rows.
   std::size_t beaten_from(std::size_t better, double slack) const;
@@ -53,6 +51,7 @@ private:
   double count_;
   double level_; ///< The logarithm of the wealth that wins the bet, or the Student radius of a spread of 1.
   item_weights weights_;
+  std::vector<paired_comparison::values> read_; ///< Each row without its unread values.
   std::vector<outline> as_winner_;
   std::vector<outline> as_loser_;
   std::vector<outline> weakest_up_to_;  ///< For each rank, a stand-in for it and all before it.
