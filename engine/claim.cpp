@@ -42,6 +42,27 @@ std::string normal_values(const run_setup& setup, bool from_intervals) {
   return "with " + words + (setup.rules.map.logarithm ? " after taking logarithms" : "");
 }
 
+std::string assumed_of_values(const run_setup& setup, bool population, bool from_intervals) {
+  const auto& declared = setup.options.rewards;
+  const auto& items = setup.problem.items;
+  if (!declared || setup.source().totals)
+    return "";
+  if (setup.options.correlated)
+    return declared->has_range() || items ? "" : "independent, jointly normal observations";
+  const std::string values = !declared->has_range() ? normal_values(setup, from_intervals)
+                             : declared->model == reward_model::binary
+                                 ? "of 0 or 1"
+                                 : fmt::format("in [{}, {}]", declared->min, declared->max);
+  if (items && !population)
+    return declared->has_range() ? fmt::format("values {} on these {} items", values, *items) : "";
+  if (items)
+    return fmt::format("that the items are a random sample, {}{}",
+                       declared->has_range() ? "with values " : "", values);
+  return fmt::format("{} {}{}",
+                     setup.problem.paired ? "independent seeds shared by all arms," : "independent pulls",
+                     values, setup.source().resampled ? "; the claim is about this table's means only" : "");
+}
+
 } // namespace
 
 void resolve_claim(run_setup& setup) {
@@ -66,24 +87,10 @@ std::string claim_reason(const run_setup& setup, const repeat_check& repeats) {
 }
 
 std::string assumption(const run_setup& setup, bool population, bool from_intervals) {
-  const auto& declared = setup.options.rewards;
-  const auto& items = setup.problem.items;
-  if (!declared || setup.source().totals)
-    return "";
-  if (setup.options.correlated)
-    return declared->has_range() || items ? "" : "independent, jointly normal observations";
-  const std::string values = !declared->has_range() ? normal_values(setup, from_intervals)
-                             : declared->model == reward_model::binary
-                                 ? "of 0 or 1"
-                                 : fmt::format("in [{}, {}]", declared->min, declared->max);
-  if (items && !population)
-    return declared->has_range() ? fmt::format("values {} on these {} items", values, *items) : "";
-  if (items)
-    return fmt::format("that the items are a random sample, {}{}",
-                       declared->has_range() ? "with values " : "", values);
-  return fmt::format("{} {}{}",
-                     setup.problem.paired ? "independent seeds shared by all arms," : "independent pulls",
-                     values, setup.source().resampled ? "; the claim is about this table's means only" : "");
+  const std::string of_values = assumed_of_values(setup, population, from_intervals);
+  // Making a failed pull again, while the successes are kept, would flatter an arm that fails by chance.
+  const bool may_flatter = !of_values.empty() && setup.rules.on_failure && !setup.reused.empty();
+  return of_values + (may_flatter ? ", and that no pull of a reused run failed by chance" : "");
 }
 
 } // namespace topcut

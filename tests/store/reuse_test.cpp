@@ -120,6 +120,17 @@ TEST_CASE("only a pull of the same arm and item serves, and a failed one is made
   CHECK(here.lines("calls").size() == 6);
 }
 
+TEST_CASE("a claim that scores failures and reuses pulls assumes that none failed by chance") {
+  const grading_desk here;
+  const std::string line = "--arms '[10, 90]' --confidence 0.95 ";
+  const auto assumes = [&](const std::string& flags) {
+    return here.play(line + flags)["guarantee"]["assumes"].get<std::string>();
+  };
+  CHECK_THAT(assumes("--on-failure 0 --store old.db"), !mentions("failed by chance"));
+  CHECK_THAT(assumes("--reuse old.db --no-store"), !mentions("failed by chance"));
+  CHECK_THAT(assumes("--on-failure 0 --reuse old.db --no-store"), mentions("failed by chance"));
+}
+
 TEST_CASE("pulls that measured something else are refused, with the way to insist") {
   const coin_desk here;
   here.expect(0, coin_race + "--budget 20 --store old.db; cp coin other");
