@@ -20,9 +20,9 @@ adaptive_phase::adaptive_phase(const context& run, phase_config config)
       pulls_(arms_.size()) {
   if (has_closing_round(run.problem))
     closing_.emplace(run.problem, arms_.size(), config.places, config.delta);
-  earlier_.reserve(arms_.size());
-  for (const arm_index arm : arms_)
-    earlier_.push_back(run.ledger.totals[arm]);
+  earlier_.resize(run.ledger.pulls > 0 ? arms_.size() : 0);
+  for (std::size_t entry = 0; entry < earlier_.size(); ++entry)
+    earlier_[entry] = run.ledger.totals[arms_[entry]];
   open_.leaders = all_arms(inverted_ ? arms_.size() - config.places : config.places);
   open_.challengers = complement(arms_.size(), open_.leaders);
   // With a range the first bets need no pilot.
@@ -36,7 +36,8 @@ tally adaptive_phase::oriented(const tally& pulls) const {
 
 void adaptive_phase::read_pulls() {
   for (const arm_index entry : joined(open_.leaders, open_.challengers))
-    pulls_[entry] = oriented(pulls_since(run_.ledger.totals[arms_[entry]], earlier_[entry]));
+    pulls_[entry] =
+        oriented(pulls_since(run_.ledger.totals[arms_[entry]], earlier_.empty() ? tally{} : earlier_[entry]));
 }
 
 void adaptive_phase::name_leaders(std::span<const tally> pulls) {
@@ -179,8 +180,9 @@ adaptive_phase::arm_guard adaptive_phase::guard_of(arm_index entry, bool leader)
 
 staked_pulls adaptive_phase::pulls_in(const adaptive_stage& stage, arm_index entry) const {
   const auto* member = stage.find(entry);
-  return member == nullptr ? staked_pulls{}
-                           : staked_pulls{pulls_since(pulls_[entry], member->before), member->scale};
+  return member == nullptr
+             ? staked_pulls{}
+             : staked_pulls{pulls_since(pulls_[entry], member->pulls()), stage.scale_of(member->pulls())};
 }
 
 staked_pulls adaptive_phase::staked(const adaptive_stage& stage, arm_index entry, bool leader) const {

@@ -67,7 +67,7 @@ private:
   std::size_t spare_rounds_; ///< Those under the run's cap that are not this race's to use.
   std::optional<closing_round> closing_;
   adaptive_schedule schedule_;
-  std::vector<tally> earlier_; ///< Each entry's pulls from before this race, which its tests do not read.
+  std::vector<tally> earlier_; ///< Each entry's pulls from before this race, if any. No test reads them.
   std::vector<tally> pulls_; ///< Each entry's pulls since, turned so that the leaders have the larger means.
   std::vector<arm_index> accepted_;
   cut_sides open_;

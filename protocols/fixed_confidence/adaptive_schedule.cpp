@@ -112,7 +112,7 @@ adaptive_stage& adaptive_schedule::add_stage(std::span<const tally> pulls, const
   stage.members.reserve(members.size());
   for (const arm_index arm : joined(members.leaders, members.challengers)) {
     stage.positions[arm] = static_cast<arm_index>(stage.members.size());
-    stage.members.push_back({pulls[arm]});
+    stage.members.push_back({pulls[arm].count, pulls[arm].mean, pulls[arm].m2});
   }
   return stage;
 }
@@ -122,8 +122,9 @@ void adaptive_schedule::open_first(std::span<const tally> pilot, const cut_sides
   const bool normal = model_ == reward_model::normal;
   const bet_shape bets{.model = model_, .growth = normal ? 1.8 : 2.5, .weights = {0.2, 0.2, 0.2, 0.2, 0.2}};
   if (!normal) {
-    for (auto& member : add_stage(pilot, all, all, bets, bets, first_share).members)
-      member.scale = 0.25;
+    add_stage(pilot, all, all, bets, bets, first_share).scale_of = [](const tally& /*before*/) {
+      return 0.25;
+    };
     return;
   }
   cut_view cut(model_, pilot, all);
@@ -141,11 +142,13 @@ void adaptive_schedule::open_first(std::span<const tally> pilot, const cut_sides
   if (alike && cut.reaches(tolerance))
     return open_sized(pilot, cut, all, all, tolerance, first_share + (1 - first_share) * main_share);
 
-  for (auto& member : add_stage(pilot, all, all, bets, bets, first_share).members) {
-    member.variance = shrunk_variance(member.before, cut.typical_variance);
-    const double spread = std::sqrt(member.variance + square(member.before.mean - cut.centre));
-    member.scale = 0.12 / (spread > 0 ? spread : tolerance > 0 ? tolerance : 1);
-  }
+  adaptive_stage& stage = add_stage(pilot, all, all, bets, bets, first_share);
+  stage.typical_variance = cut.typical_variance;
+  stage.scale_of = [cut, tolerance](const tally& before) {
+    const double spread =
+        std::sqrt(shrunk_variance(before, cut.typical_variance) + square(before.mean - cut.centre));
+    return 0.12 / (spread > 0 ? spread : tolerance > 0 ? tolerance : 1);
+  };
 }
 
 void adaptive_schedule::open_if_due(std::span<const tally> pulls, const cut_sides& open,
@@ -154,7 +157,8 @@ void adaptive_schedule::open_if_due(std::span<const tally> pulls, const cut_side
   const adaptive_stage& latest = stages_.back();
   const auto grew_noisier = [&](arm_index arm) {
     const auto* member = latest.find(arm);
-    return member != nullptr && shrunk_variance(pulls[arm], cut.typical_variance) > 2.5 * member->variance;
+    return member != nullptr && shrunk_variance(pulls[arm], cut.typical_variance) >
+                                    2.5 * shrunk_variance(member->pulls(), latest.typical_variance);
   };
   const bool finer = stages_.size() == 1 || 3 * cut.resolution <= latest.resolution;
   const bool due = (finer && !latest.at_tolerance) || std::ranges::any_of(awake.leaders, grew_noisier) ||
@@ -177,11 +181,11 @@ void adaptive_schedule::open_sized(std::span<const tally> pulls, const cut_view&
   stage.resolution = cut.resolution;
   stage.at_tolerance = cut.reaches(tolerance);
   const double target = stage.at_tolerance ? tolerance : cut.resolution / 2.5;
-  for (auto& member : stage.members) {
-    member.variance = shrunk_variance(member.before, cut.typical_variance);
-    // The middle bet is 0.8 of the one that grows fastest when the mean is off by `target`.
-    member.scale = 0.8 / square(1.8) * target / (member.variance + (normal ? square(target) : 0));
-  }
+  stage.typical_variance = cut.typical_variance;
+  // The middle bet is 0.8 of the one that grows fastest when the mean is off by `target`.
+  stage.scale_of = [=, typical = cut.typical_variance](const tally& before) {
+    return 0.8 / square(1.8) * target / (shrunk_variance(before, typical) + (normal ? square(target) : 0));
+  };
 }
 
 double adaptive_schedule::threshold_at(double resolution) const {
@@ -210,7 +214,9 @@ planned_counts adaptive_schedule::next_counts(std::span<const tally> pulls, cons
     const double distance = leader ? own.mean - cut.highest_challenger : cut.lowest_leader - own.mean;
     // Bets that were sized for a larger variance gain too slowly for the count that a small one would need.
     const auto* member = stages_.back().find(arm);
-    const double variance = std::max(cut.variance(own), member != nullptr ? member->variance / 4 : 0);
+    const double sized_for =
+        member != nullptr ? shrunk_variance(member->pulls(), stages_.back().typical_variance) : 0;
+    const double variance = std::max(cut.variance(own), sized_for / 4);
     demands.push_back(
         {real(own.count), score2 * variance, square(std::max(1.0, (distance + tolerance) / gap)), leader});
   }

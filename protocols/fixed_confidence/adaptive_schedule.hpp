@@ -5,6 +5,8 @@
 
 #include "protocols/fixed_confidence/adaptive_comparison.hpp"
 
+#include <functional>
+
 namespace topcut {
 
 /// Some of the open arms, by the side of the cut on which their means put them.
@@ -21,15 +23,20 @@ tally pulls_since(const tally& all, const tally& before);
 
 /// A set of bets that read only the pulls made after it opened. It never closes.
 struct adaptive_stage {
+  /// An arm's pulls at the opening. All else is worked out from them, as a million arms are in many stages.
   struct member {
-    tally before{};      ///< Its pulls at the opening.
-    double scale = 0;    ///< Of its bets.
-    double variance = 0; ///< Its shrunk variance at the opening.
+    pull_count count = 0;
+    double mean = 0;
+    double m2 = 0;
+
+    tally pulls() const { return {count, mean, m2}; }
   };
 
   pair_rule rule{};
-  double resolution = 0;     ///< The standard error near the cut at the opening.
-  bool at_tolerance = false; ///< Its bets are sized for the tolerance.
+  double resolution = 0;                          ///< The standard error near the cut at the opening.
+  bool at_tolerance = false;                      ///< Its bets are sized for the tolerance.
+  double typical_variance = 0;                    ///< What the members' variances are shrunk towards.
+  std::function<double(const tally&)> scale_of{}; ///< The scale of a member's bets, from those pulls.
   std::vector<member> members{};
   std::vector<arm_index> positions{}; ///< Of each arm in `members`. Past the end for other arms.
 
