@@ -26,7 +26,6 @@ struct pull_object {
   Py_ssize_t arm_index;
   Py_ssize_t item_index;
 
-  std::array<PyObject*, 4> references() const { return {arm, item, arm_name, item_name}; }
   static const pull_object& of(PyObject* self) { return *reinterpret_cast<pull_object*>(self); }
 };
 
@@ -35,9 +34,14 @@ inline PyObject* make_pull(PyTypeObject* type, const pull_object& members) {
   auto* made = static_cast<pull_object*>(PyObject_Malloc(sizeof(pull_object)));
   if (made == nullptr)
     return PyErr_NoMemory();
-  *made = members;
-  for (PyObject* each : members.references())
-    Py_INCREF(each);
+  // Copying the whole struct would stall on the stores that have just filled it.
+  made->arm = Py_NewRef(members.arm);
+  made->item = Py_NewRef(members.item);
+  made->arm_name = Py_NewRef(members.arm_name);
+  made->item_name = Py_NewRef(members.item_name);
+  made->seed = members.seed;
+  made->arm_index = members.arm_index;
+  made->item_index = members.item_index;
   return PyObject_Init(&made->head, type);
 }
 
@@ -54,8 +58,11 @@ inline PyObject* construct_pull(PyTypeObject* type, PyObject* arguments, PyObjec
 
 inline void destroy_pull(PyObject* self) {
   PyTypeObject* type = Py_TYPE(self);
-  for (PyObject* each : pull_object::of(self).references())
-    Py_DECREF(each);
+  const auto& own = pull_object::of(self);
+  Py_DECREF(own.arm);
+  Py_DECREF(own.item);
+  Py_DECREF(own.arm_name);
+  Py_DECREF(own.item_name);
   PyObject_Free(self);
   Py_DECREF(type);
 }
