@@ -153,7 +153,7 @@ TEST_CASE("stages open as the errors shrink, and the one at the tolerance takes 
   CHECK(stages_at(stepped_tallies(10, 3000, 0)) == 2);
 
   CHECK(stages_at(stepped_tallies(10, 4000, 0)) == 3);
-  CHECK(schedule.stages().back().find(5)->before.count == 4000);
+  CHECK(schedule.stages().back().find(5)->count == 4000);
   CHECK(delta_of_latest() == Approx(0.7 * 0.05 * 0.75 * 0.85));
 
   auto later = stepped_tallies(10, 1'000'000, 0);
