@@ -1,6 +1,13 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(topcut VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Finds the best m of n noisy candidates with few measurements")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "topcut needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Set CXX to a newer one, and configure a fresh build folder.")
+endif()
+# There are no modules, and looking for them would read every source twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # A project that includes this one gets only the library, unless it asks for more.
 option(TOPCUT_PROGRAMS "Build topcut and topcut-flow-line" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +19,7 @@ include(cmake/targets.cmake)
 
 add_library(topcut SHARED)
 add_library(topcut::topcut ALIAS topcut)
+# The public headers ask no more of an application than this.
 target_compile_features(topcut PUBLIC cxx_std_20)
 target_include_directories(topcut PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(topcut PROPERTIES VERSION ${PROJECT_VERSION}

@@ -87,8 +87,12 @@ private:
   caf::typed_response_promise<reports> do_all(assignments work) {
     auto promise = make_response_promise<reports>();
     on_end_ = [this, promise](round_end /*end*/) mutable {
-      promise.deliver(reports{0, failure_ ? std::vector<report>{{.failure = failure_}}
-                                          : static_cast<assignment_list&>(*work_).take_reports()});
+      reports reply;
+      if (failure_)
+        reply.each.push_back({.failure = failure_});
+      else
+        reply.each = static_cast<assignment_list&>(*work_).take_reports();
+      promise.deliver(std::move(reply));
     };
     update([&] {
       work_ = std::make_unique<assignment_list>(std::move(work.each));

@@ -86,7 +86,7 @@ std::shared_ptr<const roster> in_old_order(const roster& items, const roster& ol
       is_shared[*item] = true;
     }
   auto wanted = permutation(items.size(), stream(seed, purpose::items).fork(items.size()));
-  for (std::size_t next = 0; arm_index & item : wanted)
+  for (std::size_t next = 0; arm_index& item : wanted)
     if (is_shared[item])
       item = shared[next++];
 

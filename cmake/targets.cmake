@@ -1,12 +1,12 @@
 # Gives one of our own targets the project's language level and warnings.
 function(topcut_defaults target)
-  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_features(${target} PRIVATE cxx_std_23)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Fused multiply-adds would make a seeded result depend on the processor.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
                                            -ffp-contract=off -fno-math-errno)
-  # g++ 12 sees overlapping copies in plain std::string code, and takes the sources of a unity build for headers.
-  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
+  # GCC takes the sources of a unity build for headers.
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
   # With no build type, which is CMake's default, runs would be many times slower.
   target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O2;-ftree-vectorize;-DNDEBUG>")
 endfunction()

@@ -63,7 +63,7 @@ test)
   ;;
 lint)
   need_tools
-  clang-tidy-19 --quiet python/binding/module.cpp -- -std=c++20 -Iinclude \
+  clang-tidy-22 --quiet python/binding/module.cpp -- -std=c++23 -Iinclude \
     -isystem "$tools/include" -isystem "$tools/include/python$version"
   ;;
 *) echo "usage: python/dev.sh wheel | install | test [PYTEST ARGUMENTS] | lint" >&2 && exit 2 ;;

@@ -1,5 +1,5 @@
 # A project of its own: copy this folder anywhere, and build it against an installed topcut.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(topcut_examples LANGUAGES CXX)
 
 if(NOT TARGET topcut::topcut)
