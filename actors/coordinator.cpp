@@ -22,8 +22,8 @@ void replace_costs(std::vector<arm_details>& details, const std::vector<arm_deta
                    const std::vector<arm_details>& of_new) {
   for (arm_details& each : details)
     each.cost = {};
-  details.insert(details.end(), of_known.begin(), of_known.end());
-  details.insert(details.end(), of_new.begin(), of_new.end());
+  details.append_range(of_known);
+  details.append_range(of_new);
   merge_by_arm(details);
 }
 

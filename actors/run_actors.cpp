@@ -29,9 +29,6 @@ struct at_exit {
   ~at_exit() { function(); }
 };
 
-template <class Function>
-at_exit(Function) -> at_exit<Function>;
-
 /// The exceptions behind the failures of local slots, which messages carry only as text.
 class kept_exceptions {
 public:

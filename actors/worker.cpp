@@ -65,7 +65,7 @@ private:
   }
 
   void read(const arms_part& message) {
-    bytes_.insert(bytes_.end(), message.bytes.begin(), message.bytes.end());
+    bytes_.append_range(message.bytes);
     if (!message.last)
       return;
     if (std::exchange(arms_number_, message.arms_number) == 0)

@@ -79,7 +79,7 @@ public:
 
 private:
   void add_heading(std::string name) {
-    while (name.empty() || std::ranges::find(header_, name) != header_.end())
+    while (name.empty() || std::ranges::contains(header_, name))
       name.insert(0, "extra ");
     header_.push_back(std::move(name));
   }

@@ -13,7 +13,7 @@ public:
   void sample(std::span<const pull> pulls, std::span<double> values, std::size_t /*width*/) override {
     if (seen.size() >= count_)
       throw pull_cancelled();
-    seen.insert(seen.end(), pulls.begin(), pulls.end());
+    seen.append_range(pulls);
     std::ranges::fill(values, value_);
   }
 

@@ -124,10 +124,10 @@ void check_arguments(const command_line& line, const arms& candidates, std::stri
   command_line::word whole;
   for (const command_line::word& word : line.words()) {
     check_length(word, 32 * static_cast<std::size_t>(sysconf(_SC_PAGESIZE)), "an argument");
-    whole.insert(whole.end(), word.begin(), word.end());
+    whole.append_range(word);
   }
   check_length(whole, room_for_arguments(line.words().size()), "a command line");
-  const auto has_nul = [](const std::string& text) { return text.find('\0') != std::string::npos; };
+  const auto has_nul = [](const std::string& text) { return text.contains('\0'); };
   for (const line_piece& part : whole)
     if (const auto row = row_where(part, has_nul))
       throw error(line.key(), fmt::format("{} holds a NUL character, which no argument can. {}",

@@ -86,7 +86,7 @@ private:
   }
 
   bool is_success(const exit_report& ending) const {
-    return std::ranges::count(program_.ok_exit_codes, exit_code_in(ending).value_or(-1)) > 0;
+    return std::ranges::contains(program_.ok_exit_codes, exit_code_in(ending).value_or(-1));
   }
 
   /// What a program spent before it failed is spent all the same.

@@ -14,7 +14,7 @@ namespace {
 
 bool only_letters_and(std::string_view text, std::string_view marks) {
   return std::ranges::all_of(text, [&](unsigned char c) {
-    return c >= 0x80 || std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
+    return c >= 0x80 || std::isalnum(c) != 0 || marks.contains(static_cast<char>(c));
   });
 }
 
@@ -25,7 +25,7 @@ bool looks_like_a_name(std::string_view text, std::string_view marks = "_") {
 
 /// The field whose name is `name` once each run of spaces in it is one space.
 std::optional<std::size_t> field_spelt(const roster& rows, const std::string& name) {
-  if (const auto exact = rows.field(name); exact || name.find(' ') == std::string::npos)
+  if (const auto exact = rows.field(name); exact || !name.contains(' '))
     return exact;
   roster spaced{.fields = rows.fields};
   for (std::string& field : spaced.fields)
@@ -121,7 +121,7 @@ void command_line::refuse_unknown(const std::string& name, const std::string& ad
   names.insert(names.begin(), {"arm", "seed"});
   if (candidates_.items) {
     names.emplace_back("item");
-    names.insert(names.end(), candidates_.items->fields.begin(), candidates_.items->fields.end());
+    names.append_range(candidates_.items->fields);
   }
   throw error(key_,
               fmt::format("The command has the placeholder {{{}}}, but only these are known: {}, slot. {}",
@@ -166,7 +166,7 @@ std::string shell_line(std::span<const std::string> words) {
   std::string line;
   for (const std::string& word : words) {
     line += line.empty() ? "" : " ";
-    if (!word.empty() && is_plain_to_shell(word) && word.find(' ') == std::string::npos) {
+    if (!word.empty() && is_plain_to_shell(word) && !word.contains(' ')) {
       line += word;
       continue;
     }

@@ -26,7 +26,7 @@ std::string why_missing(const std::string& program, const std::string& folder) {
     return fmt::format("There is no program `{}`, as a placeholder stays one word. To run whole command "
                        "lines, use: sh -c {{arm}}",
                        program);
-  if (program.find('/') == std::string::npos)
+  if (!program.contains('/'))
     return fmt::format(
         "The program `{0}` is not on PATH. Install it, or give its path, such as ./{0} for one in {1}.",
         program, shown);
@@ -61,7 +61,7 @@ std::optional<std::string> missing_interpreter(const std::string& script, const 
 
 std::optional<std::string> find_executable(const std::string& program, const std::string& folder) {
   const std::filesystem::path start(folder);
-  if (program.find('/') != std::string::npos)
+  if (program.contains('/'))
     return is_executable(start / program) ? std::optional(program) : std::nullopt;
   const char* search_path = std::getenv("PATH");
   std::istringstream entries(search_path != nullptr ? search_path : "/bin:/usr/bin");

@@ -30,7 +30,7 @@ bool gets_json(const program_source& program) {
 }
 
 bool gets_seed(const program_source& program) {
-  const auto has_seed = [](const std::string& word) { return word.find("{seed}") != std::string::npos; };
+  const auto has_seed = [](const std::string& word) { return word.contains("{seed}"); };
   return gets_json(program) || std::ranges::any_of(program.words, has_seed) ||
          std::ranges::any_of(program.prepare, has_seed);
 }
@@ -128,7 +128,7 @@ std::set<std::string> programs_in(const std::vector<std::string>& words, const a
   if (words.empty())
     return names;
   const command_line line(words, candidates);
-  const bool differs = std::ranges::count(line.words()[0], candidates.roster.get(), &placeholder::rows) > 0;
+  const bool differs = std::ranges::contains(line.words()[0], candidates.roster.get(), &placeholder::rows);
   for (std::size_t arm = 0; arm < (differs ? candidates.size() : 1); ++arm)
     names.insert(line.fill({.arm = arm})[0]);
   return names;
@@ -143,8 +143,7 @@ void check_installed(const program_source& program, const arms& candidates) {
   bool may_be_built = false;
   const auto check = [&](const char* key, const std::set<std::string>& names) {
     for (const std::string& name : names) {
-      const bool awaited =
-          may_be_built && name.find('/') != std::string::npos && !find_executable(name, program.folder);
+      const bool awaited = may_be_built && name.contains('/') && !find_executable(name, program.folder);
       if (const auto reason = awaited ? std::nullopt : why_not_runnable(name, program.folder))
         throw error(key, *reason);
     }

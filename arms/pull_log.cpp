@@ -26,7 +26,7 @@ void append_column(std::vector<Entry>& column, std::size_t size, const std::vect
   if (column.empty() && more.empty())
     return;
   column.resize(size, none);
-  column.insert(column.end(), more.begin(), more.end());
+  column.append_range(more);
   column.resize(size + more_size, none);
 }
 
@@ -58,8 +58,8 @@ void pull_log::add(arm_index arm, pull_count number, const record& given) {
 void pull_log::append(const pull_log& other) {
   append_column(costs, values.size(), other.costs, other.values.size(), not_a_number);
   append_column(extras, values.size(), other.extras, other.values.size(), {});
-  ranges.insert(ranges.end(), other.ranges.begin(), other.ranges.end());
-  values.insert(values.end(), other.values.begin(), other.values.end());
+  ranges.append_range(other.ranges);
+  values.append_range(other.values);
 }
 
 record pull_log::at(std::size_t position) const {

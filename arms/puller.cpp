@@ -198,7 +198,7 @@ void puller::take_details(outcome& results) const {
 void puller::fold_blocks(bool keep_values, outcome& results) {
   auto values = fetch(1, results);
   if (keep_values)
-    results.values.insert(results.values.end(), values.begin(), values.end());
+    results.values.append_range(values);
   for (const block& each : blocks_) {
     each.into->merge(tally::of(values.first(each.size)));
     values = values.subspan(each.size);
@@ -216,7 +216,7 @@ void puller::observe(const joint_job& job, outcome& results) {
     const auto values = fetch(width, results);
     add_observations(values, width, results);
     if (itemize_)
-      results.values.insert(results.values.end(), values.begin(), values.end());
+      results.values.append_range(values);
   }
 }
 

@@ -143,7 +143,7 @@ void requester::hold_failures(const pull_request& request, bool overran) {
   for (std::size_t start = request.first; start < request.end(); start += request.width) {
     const auto values = request.observation(start).values();
     if (!in_doubt && !std::ranges::all_of(values, lacks_value)) {
-      finished.insert(finished.end(), held_.begin(), held_.end());
+      finished.append_range(held_);
       held_.clear();
     }
     const bool holds = in_doubt ? std::ranges::any_of(values, lacks_value) : lacks_value(values.back());

@@ -126,7 +126,7 @@ std::vector<double> family_means(const setting& keys, const options& options) {
   auto own_keys = key_names(key_section::family, name);
   std::erase(own_keys, "family");
   for (const setting& entry : keys.children())
-    if (entry.key != "family" && !is_listed(entry.key, own_keys))
+    if (entry.key != "family" && !std::ranges::contains(own_keys, entry.key))
       entry.fail(fmt::format("The family `{}` has no key `{}`. It takes: {}.", name, entry.key,
                              fmt::join(own_keys, ", ")));
   const std::size_t count = keys.need("count", "1001").count(1, limits::arms);

@@ -93,7 +93,7 @@ const std::vector<scenario_key>& scenario_keys() {
 std::vector<std::string> key_names(key_section section, std::string_view form) {
   std::vector<std::string> names;
   for (const described_key& key : keys_in(section))
-    if (form.empty() || is_listed(form, key.beside))
+    if (form.empty() || std::ranges::contains(key.beside, form))
       names.push_back(key.name);
   return names;
 }
@@ -112,15 +112,11 @@ flag_form flag_form_of(std::string_view name) {
   return flag_form::yaml;
 }
 
-bool is_listed(std::string_view key, const std::vector<std::string>& keys) {
-  return std::ranges::find(keys, key) != keys.end();
-}
-
 std::vector<std::string> rivals_of(const std::string& key) {
   static const std::vector<std::vector<std::string>> groups{{"top", "select", "correlated"},
                                                             {"budget", "time"}};
   for (const auto& group : groups)
-    if (is_listed(key, group))
+    if (std::ranges::contains(group, key))
       return group;
   return {key};
 }

@@ -29,8 +29,6 @@ bool is_pull_form(std::string_view name);
 /// How the flag of this key is read.
 flag_form flag_form_of(std::string_view name);
 
-bool is_listed(std::string_view key, const std::vector<std::string>& keys);
-
 /// The keys that give way when `key` is set from outside the file, itself among them.
 std::vector<std::string> rivals_of(const std::string& key);
 

@@ -24,7 +24,7 @@ namespace {
 /// YAML's own spellings of true, false and null. An empty value is null too.
 bool is_literal(const setting& value) {
   static const std::vector<std::string> truths{"true", "True", "TRUE", "false", "False", "FALSE"};
-  return !value.quoted && (value.null || value.text.empty() || is_listed(value.text, truths));
+  return !value.quoted && (value.null || value.text.empty() || std::ranges::contains(truths, value.text));
 }
 
 std::string json_of(const setting& value) {

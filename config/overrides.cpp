@@ -29,7 +29,8 @@ void remove_entries(setting& map, const Test& unwanted) {
 /// A key that is null counts as absent.
 void remove_nulls(setting& map, key_section section) {
   const auto known = key_names(section);
-  remove_entries(map, [&](const std::string& key) { return is_listed(key, known) && map.find(key)->null; });
+  remove_entries(
+      map, [&](const std::string& key) { return std::ranges::contains(known, key) && map.find(key)->null; });
 }
 
 void put_entry(setting& map, setting entry) {
@@ -72,15 +73,16 @@ void remove_rivals(setting& root, const setting& change) {
   const auto path = key_path(change.key);
   if (path.size() == 1) {
     const auto rivals = rivals_of(path.front());
-    remove_entries(root, [&](const std::string& key) { return is_listed(key, rivals); });
+    remove_entries(root, [&](const std::string& key) { return std::ranges::contains(rivals, key); });
   } else if (const setting* old = root.find("pull");
              old != nullptr && path.front() == "pull" && is_pull_form(path.back())) {
     setting pull = empty_map_at(change, "pull");
     pull.parts = old->is_map() ? old->parts : nullptr;
     const auto known = key_names(key_section::pull);
     const auto kept = key_names(key_section::pull, path.back());
-    remove_entries(pull,
-                   [&](const std::string& key) { return is_listed(key, known) && !is_listed(key, kept); });
+    remove_entries(pull, [&](const std::string& key) {
+      return std::ranges::contains(known, key) && !std::ranges::contains(kept, key);
+    });
     put_entry(root, std::move(pull));
   }
 }
@@ -88,7 +90,7 @@ void remove_rivals(setting& root, const setting& change) {
 } // namespace
 
 std::vector<std::string> key_path(const std::string& name) {
-  if (is_listed(name, key_names(key_section::pull)))
+  if (std::ranges::contains(key_names(key_section::pull), name))
     return {"pull", name};
   std::vector<std::string> path(1);
   for (const char letter : name)

@@ -65,7 +65,7 @@ const setting& form_entry(const setting& pull) {
   if (form == entries.end())
     pull.fail("`pull` needs one of `command`, `server`, `replay`, `correlation` and `manual`.");
   for (const setting& entry : entries)
-    if (&entry != &*form && !is_listed(entry.key, key_names(key_section::pull, form->key)))
+    if (&entry != &*form && !std::ranges::contains(key_names(key_section::pull, form->key), entry.key))
       entry.fail(fmt::format("`{}` does not go with `{}`. Remove one of them.", entry.key, form->key));
   return *form;
 }

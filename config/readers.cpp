@@ -27,8 +27,8 @@ std::optional<double> seconds_in(std::string_view text) {
 std::vector<std::string> swept_values(const setting& axis) {
   std::vector<std::string> known = key_names(key_section::top);
   std::erase(known, "study");
-  std::ranges::copy(key_names(key_section::pull), std::back_inserter(known));
-  if (const std::string key = key_path(axis.key).front(); !is_listed(key, known))
+  known.append_range(key_names(key_section::pull));
+  if (const std::string key = key_path(axis.key).front(); !std::ranges::contains(known, key))
     axis.fail(fmt::format("There is no key `{}` to sweep.{}", key, suggestion_or_list(key, known)));
   if (!axis.is_list() || axis.children().empty())
     axis.refuse("A sweep takes a list of one or more values, such as [2, 3, 5].");

@@ -73,7 +73,7 @@ setting with_settings(const setting& root, const key_values& settings) {
 
 /// Whether two keys cannot both have their way.
 bool contend(const std::string& first, const std::string& second) {
-  return key_path(first) == key_path(second) || is_listed(first, rivals_of(second));
+  return key_path(first) == key_path(second) || std::ranges::contains(rivals_of(second), first);
 }
 
 /// The study of `root`. A flag pins its key, which is then no longer swept.
@@ -93,7 +93,7 @@ key_values first_swept_values(const setting& root, const study_plan& study) {
   for (const auto& [name, values] : study.sweep) {
     const std::string section = key_path(name).front();
     const bool needed = name == "arms.count" || name == "arms.family" ||
-                        (is_listed(section, {"arms", "pull"}) && root.find(section) == nullptr);
+                        ((section == "arms" || section == "pull") && root.find(section) == nullptr);
     if (needed && entry_at(root, name) == nullptr)
       firsts.emplace_back(name, values.front());
   }
@@ -233,7 +233,7 @@ scenario scenario_variations::with(const key_values& settings) const {
   scenario varied = base_;
   for (const auto& change : settings)
     std::erase_if(varied.settings, [&](const auto& old) { return contend(old.first, change.first); });
-  varied.settings.insert(varied.settings.end(), settings.begin(), settings.end());
+  varied.settings.append_range(settings);
   return interpreted(root_, std::move(varied));
 }
 

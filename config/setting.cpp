@@ -34,7 +34,7 @@ void setting::allow(const std::vector<std::string>& keys) const {
   if (!is_map())
     refuse(fmt::format("Give a map, whose keys can be: {}.", fmt::join(keys, ", ")));
   for (const setting& entry : children())
-    if (std::ranges::find(keys, entry.key) == keys.end())
+    if (!std::ranges::contains(keys, entry.key))
       entry.fail(fmt::format("There is no key `{}`{}.{}", entry.key,
                              key.empty() ? "" : " under `" + key + '`', suggestion_or_list(entry.key, keys)));
 }

@@ -10,7 +10,7 @@ namespace topcut {
 namespace {
 
 bool is_among(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
+  return letters.contains(letter);
 }
 
 /// Moves the text up to the closing `quote` from `rest` to `word`.

@@ -53,7 +53,7 @@ public:
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     const std::string text = with_escapes_mended(value);
-    if (text.find('\0') != std::string::npos)
+    if (text.contains('\0'))
       at(mark).fail("An escape here gives a NUL, which no program can be given. Remove it.");
     if (tag.size() > 1 && tag.starts_with('!'))
       at(mark).fail(fmt::format("YAML takes `{}` for a tag. Put the value in quotes.", tag));

@@ -16,7 +16,7 @@ void cell_table::add(arm_index arm, pull_count first, std::span<const double> va
   row& own = rows_[arm];
   if (is_random_prefix(arm)) {
     if (first == own.values.size() && first + values.size() <= order_.size()) {
-      own.values.insert(own.values.end(), values.begin(), values.end());
+      own.values.append_range(values);
       size_ += values.size();
       return;
     }

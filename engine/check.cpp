@@ -112,7 +112,7 @@ void resolve_limits(run_setup& setup, std::span<const spending> raised) {
     throw error(
         key,
         fmt::format("Round 1 only finds out what a pull takes, so `{}` needs `rounds` of 2 or more.", key));
-  problem.limits.insert(problem.limits.end(), raised.begin(), raised.end());
+  problem.limits.append_range(raised);
   setup.rules.time_pulls = setup.options.deadline_seconds.has_value();
 }
 

@@ -106,7 +106,7 @@ void check_fit(const run_setup& setup) {
   const auto refuse = [&](const std::string& reason) {
     throw error("protocol", fmt::format("`{}` {}, or use `protocol: auto`.", entry.name, reason));
   };
-  if (std::ranges::find(entry.tasks, setup.problem.task) == entry.tasks.end())
+  if (!std::ranges::contains(entry.tasks, setup.problem.task))
     refuse(fmt::format("does not serve the task `{}`. Choose from `topcut protocols`",
                        to_string(setup.problem.task)));
   if (entry.needs == stop_rule::confidence && !setup.options.confidence)

@@ -119,9 +119,7 @@ correlation_result correlation_of(const standing& now) {
                           .runner_up = {now.runner_up.begin(), now.runner_up.end()}};
   for (const pair_estimate& pair : now.pairs)
     sets.mean += pair.correlation / real(now.pairs.size());
-  const auto in_runner_up = [&](arm_index arm) {
-    return std::ranges::find(now.runner_up, arm) != now.runner_up.end();
-  };
+  const auto in_runner_up = [&](arm_index arm) { return std::ranges::contains(now.runner_up, arm); };
   tally second;
   for (const auto* pairs : {&now.pairs, &now.nearby_pairs})
     for (const pair_estimate& pair : *pairs)

@@ -55,7 +55,7 @@ void gatherer::merge(const plan_part& part, outcome& results) {
     return;
   }
   results_.pulls += results.pulls;
-  results_.failed.insert(results_.failed.end(), results.failed.begin(), results.failed.end());
+  results_.failed.append_range(results.failed);
   for (arm_details& each : results.details)
     if (itemize_)
       results_.details.push_back(std::move(each));
@@ -86,7 +86,7 @@ void gatherer::merge_joint(const outcome& results) {
   for (std::size_t i = 0; i < results.joint_arms.size(); ++i)
     results_.joint_arms[i].merge(results.joint_arms[i]);
   if (itemize_)
-    results_.values.insert(results_.values.end(), results.values.begin(), results.values.end());
+    results_.values.append_range(results.values);
 }
 
 /// The agents share batches and observations evenly, however the slots do.

@@ -93,7 +93,7 @@ void local_steps::take(outcome step) {
   for (std::size_t i = 0; i < open_step_.size(); ++i)
     results_.local_outcomes.front().tallies[open_step_[i].arm].merge(step.tallies[i]);
   results_.pulls += step.pulls;
-  results_.failed.insert(results_.failed.end(), step.failed.begin(), step.failed.end());
+  results_.failed.append_range(step.failed);
   for (arm_details& each : step.details)
     add_details(results_.details, std::move(each));
   steps_.push_back(std::move(step.tallies));

@@ -104,7 +104,7 @@ std::vector<arm_index> context::candidates() {
 }
 
 void context::note(std::string sentence) {
-  if (std::ranges::find(standing.notes, sentence) == standing.notes.end())
+  if (!std::ranges::contains(standing.notes, sentence))
     standing.notes.push_back(std::move(sentence));
 }
 

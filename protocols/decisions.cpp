@@ -53,7 +53,7 @@ void decisions::decide(std::span<const arm_index> accepted, std::span<const arm_
   for (const auto side : {accepted, rejected})
     for (const arm_index position : side)
       leaves[position] = true;
-  accepted_.insert(accepted_.end(), accepted.begin(), accepted.end());
+  accepted_.append_range(accepted);
   std::erase_if(open_, [&](arm_index position) { return leaves[position]; });
   ensure(accepted_.size() <= places_ && places_left() <= open_.size(), "the places left can be filled");
   rank();

@@ -72,7 +72,7 @@ inline auto by_mean(const std::vector<tally>& tallies) {
 
 /// The first list followed by the second.
 inline std::vector<arm_index> joined(std::vector<arm_index> first, std::span<const arm_index> second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

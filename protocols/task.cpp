@@ -13,7 +13,7 @@ plan join_plans(std::vector<lane>& lanes) {
     if (!each.waiting)
       continue;
     ensure(!each.pending.joint && !each.pending.keep_values, "tasks that share rounds ask only for tallies");
-    std::ranges::copy(each.pending.batches, std::back_inserter(joined.batches));
+    joined.batches.append_range(each.pending.batches);
     std::ranges::move(each.pending.local_jobs, std::back_inserter(joined.local_jobs));
   }
   return joined;
@@ -30,8 +30,7 @@ std::vector<T> take_next(std::vector<T>& from, std::size_t& position, std::size_
 
 task<done> share_rounds(std::vector<lane>& lanes) {
   while (std::ranges::any_of(lanes, [](const lane& each) { return bool(each.waiting); })) {
-    auto joined = join_plans(lanes);
-    auto results = co_await play_round(std::move(joined));
+    auto results = co_await play_round(join_plans(lanes));
     std::size_t next_tally = 0;
     std::size_t next_local = 0;
     for (lane& each : lanes) {

@@ -2,9 +2,8 @@
 
 // Coroutines that let a protocol read in the order of its pseudocode.
 //
-// g++ 12 frees temporaries of a `co_await` statement twice. So build aggregates on the line before, never
-// await inside `?:`, and write no lambda coroutines. Pass everything but the `context` by value, unless the
-// caller awaits the task at once.
+// A task outlives the call that makes it. So write no lambda coroutines, and pass everything but the
+// `context` by value, unless the caller awaits the task at once.
 
 #include <topcut/plan.hpp>
 

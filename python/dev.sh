@@ -63,7 +63,7 @@ test)
   ;;
 lint)
   need_tools
-  clang-tidy-22 --quiet python/binding/module.cpp -- -std=c++23 -Iinclude \
+  clang-tidy-22 --quiet python/binding/module.cpp -- -std=c++23 --gcc-install-dir="$GCC_INSTALL_DIR" -Iinclude \
     -isystem "$tools/include" -isystem "$tools/include/python$version"
   ;;
 *) echo "usage: python/dev.sh wheel | install | test [PYTEST ARGUMENTS] | lint" >&2 && exit 2 ;;

@@ -89,7 +89,7 @@ void write_leaders(json_writer& json, const result& result, const std::vector<bo
   std::vector<arm_result> arms;
   for (std::size_t i = rounds.size(); i-- > 0;)
     for (const std::size_t arm : rounds[i].leaders)
-      if (std::ranges::find(arms, arm, &arm_result::arm) == arms.end())
+      if (!std::ranges::contains(arms, arm, &arm_result::arm))
         arms.push_back({.arm = arm});
   json.member("all_rounds", result.history.size());
   json.member("all_leaders", arms.size());
@@ -111,7 +111,7 @@ void write_leaders(json_writer& json, const result& result, const std::vector<bo
 void write_heat_map(json_writer& json, const result& result, const std::vector<bool>& chosen) {
   const correlation_result& sets = result.correlation.value();
   auto pairs = sets.pairs;
-  pairs.insert(pairs.end(), sets.nearby_pairs.begin(), sets.nearby_pairs.end());
+  pairs.append_range(sets.nearby_pairs);
   std::set<std::size_t> paired;
   for (const pair_estimate& pair : pairs)
     paired.insert({pair.first, pair.second});

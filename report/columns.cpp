@@ -93,7 +93,7 @@ std::string success_words(const study_result& study, const study_cell& cell) {
 /// The columns of a study that say what was run.
 std::vector<column> setting_columns(const study_result& study) {
   const auto keys = swept_keys(study);
-  const auto sweeps = [&](const char* key) { return std::ranges::find(keys, key) != keys.end(); };
+  const auto sweeps = [&](const char* key) { return std::ranges::contains(keys, key); };
   std::vector<column> columns;
   columns.reserve(keys.size() + 2);
   for (const std::string& key : keys)

@@ -137,7 +137,7 @@ std::vector<std::string> swept_keys(const study_result& study) {
   std::vector<std::string> keys;
   for (const study_cell& cell : study.cells)
     for (const auto& [key, value] : cell.settings)
-      if (std::ranges::find(keys, key) == keys.end())
+      if (!std::ranges::contains(keys, key))
         keys.push_back(key);
   return keys;
 }

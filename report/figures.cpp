@@ -49,7 +49,7 @@ std::string in_digits(double value, int digits, int shift, rounding way) {
   const int place = leading_place(value) - digits + 1;
   const int exponent = exponent_for(value * std::pow(10.0, shift), place + shift);
   std::string text = digits_to(value, place, exponent - shift, way);
-  if (text.find('.') != std::string::npos) {
+  if (text.contains('.')) {
     text.erase(text.find_last_not_of('0') + 1);
     if (text.ends_with('.'))
       text.pop_back();

@@ -47,17 +47,17 @@ std::string listing_caption(const result& result, std::span<const std::size_t> r
 void add_listing(page& content, const result& result) {
   const auto rows = listed_rows(result);
   auto fields = extra_columns(result, rows, widest_listed_text);
-  std::ranges::move(field_columns(result, rows, widest_listed_text), std::back_inserter(fields));
+  fields.append_range(field_columns(result, rows, widest_listed_text));
   content.unlisted_rows = result.arms.size() - rows.size();
   content.table_title = "Arms";
   content.table_caption = listing_caption(result, rows, fields.size());
   fields.resize(std::min(fields.size(), most_listed_fields));
   content.columns = name_columns(result, rows, widest_listed_text);
-  std::ranges::move(measure_columns(result, rows, verbosity::verbose), std::back_inserter(content.columns));
+  content.columns.append_range(measure_columns(result, rows, verbosity::verbose));
   if (result.fell_short() || is_unfinished(result))
     content.columns.push_back(column_of(
         "verdict", align::left, rows, [&](std::size_t row) { return to_string(result.arms[row].verdict); }));
-  std::ranges::move(fields, std::back_inserter(content.columns));
+  content.columns.append_range(fields);
   const auto chosen = answer_flags(result);
   for (const std::size_t row : rows)
     content.highlighted.push_back(chosen[result.arms[row].arm]);

@@ -90,7 +90,7 @@ std::string runner_up_remark(const result& result) {
     constexpr std::size_t most = 8;
     std::vector<arm_result> named;
     for (const std::size_t arm : arms)
-      if (std::ranges::find(without, arm) == without.end())
+      if (!std::ranges::contains(without, arm))
         named.push_back({.arm = arm});
     const auto first = std::span(named).first(std::min(most, named.size()));
     return some_of(distinct_names(result, first, widest_quoted_name), named.size());

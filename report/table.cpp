@@ -26,7 +26,7 @@ struct excerpt {
   std::vector<std::size_t> rows{};
   std::multimap<std::size_t, std::string> breaks{};
 
-  void add(std::span<const std::size_t> more) { rows.insert(rows.end(), more.begin(), more.end()); }
+  void add(std::span<const std::size_t> more) { rows.append_range(more); }
   void add_break(std::string line = "") { breaks.emplace(rows.size(), std::move(line)); }
 };
 
@@ -88,7 +88,7 @@ void print_arms(std::ostream& out, const result& result, verbosity level) {
   const auto extras = fitting_columns(extra_columns(result, shown.rows, widest_field), room);
   const auto fields = fitting_columns(field_columns(result, shown.rows, widest_field), room);
   for (const auto& columns : {fields, measures, extras})
-    table.columns.insert(table.columns.end(), columns.begin(), columns.end());
+    table.columns.append_range(columns);
   print(out, table);
   out << '\n';
 }

@@ -131,7 +131,7 @@ void merge_sums(joint_tally& into, const joint_tally& part) {
 } // namespace
 
 void joint_tally::add_rows(std::span<const double> values) {
-  rows.insert(rows.end(), values.begin(), values.end());
+  rows.append_range(values);
   constexpr std::size_t fewest_worth_folding = 64;
   if (rows.size() >= arms * std::max(fewest_worth_folding, arms / 2))
     fold();
@@ -160,7 +160,7 @@ double joint_tally::product(std::size_t first, std::size_t second) const {
 
 joint_tally joint_tally::rearranged(std::span<const arm_index> positions) const {
   ensure(rows.empty() && !columns.empty(), "a joint tally is folded before it is rearranged");
-  const bool has_gaps = !overlaps.empty() || std::ranges::count(positions, absent) > 0;
+  const bool has_gaps = !overlaps.empty() || std::ranges::contains(positions, absent);
   joint_tally chosen{.arms = positions.size()};
   for (std::size_t j = 0; j < chosen.arms; ++j) {
     const arm_index arm = positions[j];

@@ -71,8 +71,7 @@ void recorder::add(const round_time& time) {
 
 void recorder::take_waiting() {
   writing_.pulls.append(waiting_.pulls);
-  writing_.round_times.insert(writing_.round_times.end(), waiting_.round_times.begin(),
-                              waiting_.round_times.end());
+  writing_.round_times.append_range(waiting_.round_times);
   waiting_ = {};
 }
 

@@ -15,7 +15,7 @@ namespace topcut {
 data_table table_columns::open(std::string bytes, const std::string& name,
                                std::vector<std::string> expected) {
   for (const auto& [role, column] : roles)
-    if (std::ranges::count(expected, role) > 0)
+    if (std::ranges::contains(expected, role))
       expected.push_back(column);
   data_table table(std::move(bytes), name, expected);
   std::ranges::transform(table.header(), std::inserter(seen, seen.end()), lowered);
@@ -47,7 +47,7 @@ std::string table_columns::yaml(const std::string& list, const std::vector<std::
     parts.push_back(role + ": " + yaml_word(column));
   for (auto [key, names] : {std::pair("ignore", ignore), std::pair("keep", keep)}) {
     if (key == list)
-      names.insert(names.end(), additions.begin(), additions.end());
+      names.append_range(additions);
     std::ranges::transform(names, names.begin(), yaml_word);
     if (!names.empty())
       parts.push_back(fmt::format("{}: [{}]", key, fmt::join(names, ", ")));

@@ -114,8 +114,7 @@ std::optional<std::pair<char, std::size_t>> declared_separator(std::string_view 
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   const std::string_view bare = line.substr(line.starts_with('"') ? 1 : 0);
   constexpr std::string_view separators = ",;\t|: ";
-  if (bare.size() < 5 || !same_word(bare.substr(0, 4), "sep=") ||
-      separators.find(bare[4]) == std::string_view::npos)
+  if (bare.size() < 5 || !same_word(bare.substr(0, 4), "sep=") || !separators.contains(bare[4]))
     return std::nullopt;
   return std::pair(bare[4], line.size());
 }

@@ -27,10 +27,10 @@ bool looks_like_unit(std::string_view cell, std::size_t /*position*/) {
 bool has_both_marks(std::string_view cell) {
   constexpr std::string_view marks = ".' \u00a0\u202f";
   const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos || comma < 5 || marks.find(cell[comma - 4]) == std::string_view::npos)
+  if (comma == std::string_view::npos || comma < 5 || !marks.contains(cell[comma - 4]))
     return false;
   std::string digits(cell);
-  std::erase_if(digits, [&](char each) { return marks.find(each) != std::string_view::npos; });
+  std::erase_if(digits, [&](char each) { return marks.contains(each); });
   return comma_as_point(digits).has_value();
 }
 
@@ -141,9 +141,9 @@ void data_table::survey_marks() {
       if (comma_as_point(text)) {
         seen.comma = seen.comma || !may_group_thousands(text, ',');
         row_with_comma = row_with_comma.value_or(row);
-      } else if (text.find(',') != std::string_view::npos) {
+      } else if (text.contains(',')) {
         lists = lists || !has_both_marks(text);
-      } else if (!seen.point && text.find('.') != std::string_view::npos) {
+      } else if (!seen.point && text.contains('.')) {
         seen.point = parse_number(text) && !may_group_thousands(text, '.');
       }
       seen_.comma = seen_.comma || seen.comma;

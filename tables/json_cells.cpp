@@ -120,8 +120,7 @@ public:
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& failure) override {
     const std::string_view reason = failure.what();
-    const std::size_t start =
-        reason.find(" - ") != std::string_view::npos ? reason.find(" - ") + 3 : reason.find("] ") + 2;
+    const std::size_t start = reason.contains(" - ") ? reason.find(" - ") + 3 : reason.find("] ") + 2;
     fail(fmt::format(
         "This is not valid JSON: {}. JSON has double quotes, no comments, and null in place of NaN.",
         clipped(reason.substr(start), 160)));
@@ -169,7 +168,7 @@ private:
       return true;
     if (text.size() > limits::line_bytes)
       fail(fmt::format("`{}` is longer than the limit of {} MiB.", key_, limits::line_bytes >> 20U));
-    if (text.find('\0') != std::string::npos)
+    if (text.contains('\0'))
       fail(fmt::format("`{}` holds a NUL, which no program can be given. Remove it.", key_));
     row_[column_] = {std::move(text), is_string, true};
     return true;

@@ -20,10 +20,9 @@ std::string note_on_commas(const data_table& table, std::size_t column) {
   if (!row)
     return "";
   const std::string field = table.field(*row, column);
-  return fmt::format(" In `{}`, {} is passed on as {}: {}.", table.header()[column], table.cell(*row, column),
-                     field,
-                     field.find(',') == std::string::npos ? "put it in quotes if it is no decimal"
-                                                          : "write a point if it is a decimal");
+  return fmt::format(
+      " In `{}`, {} is passed on as {}: {}.", table.header()[column], table.cell(*row, column), field,
+      !field.contains(',') ? "put it in quotes if it is no decimal" : "write a point if it is a decimal");
 }
 
 } // namespace

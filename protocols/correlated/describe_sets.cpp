@@ -28,7 +28,7 @@ std::vector<arm_index> nearby_arms(const standing& now) {
   std::ranges::sort(ranked, {}, [&](arm_index arm) { return std::pair(-now.scores[arm], arm); });
   for (const arm_index arm : ranked)
     if (nearby.size() < most_nearby_arms && now.scores[arm] > -infinity &&
-        std::ranges::count(nearby, arm) == 0)
+        !std::ranges::contains(nearby, arm))
       nearby.push_back(arm);
   std::ranges::sort(nearby);
   return nearby;

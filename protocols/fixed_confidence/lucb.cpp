@@ -55,8 +55,7 @@ contenders find_contenders(context& run, pull_count t) {
 task<done> run_lucb(context& run) {
   const std::size_t most_rounds = floor_count(run.setting("max_rounds").value_or(default_lucb_rounds));
   run.standing.interval_share = 0;
-  auto once_each = spread_evenly(all_arms(run.problem.arms), run.problem.arms);
-  co_await play_round(std::move(once_each));
+  co_await play_round(spread_evenly(all_arms(run.problem.arms), run.problem.arms));
   for (pull_count t = run.problem.arms + 1;; ++t) {
     const contenders next = find_contenders(run, t);
     run.standing.certified = next.overlap < run.problem.tolerance / 2;

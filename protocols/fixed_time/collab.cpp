@@ -119,8 +119,7 @@ bool can_pull_each_arm(const local_job& job) {
 
 task<done> run_collab(context& run) {
   const auto limit = step_budget::left_in(run);
-  auto whole = collab(run, decisions::of(run), limit, run.random);
-  co_await whole;
+  co_await collab(run, decisions::of(run), limit, run.random);
   const double needed = 2 * lemma_28_budget(run.problem.arms, limit.rounds, apparent_complexity(run), 0.01);
   if (!planned_levels(run, run.problem.arms).applies_to(real(run.problem.arms)))
     run.note("Algorithm 1 recurses only with two or more agents and more than `base_size` arms, so this run "
@@ -171,8 +170,7 @@ task<guess> collab(context& run, decisions open_arms, step_budget limit, stream 
     }
     if (rule.q_scale != paper_q_scale)
       run.note("The paper's proof of Algorithm 1 needs `q_scale: 4`.");
-    auto jobs = level.jobs;
-    auto results = co_await play_round(std::move(jobs));
+    auto results = co_await play_round(level.jobs);
     --limit.rounds;
     settle_picks(open_arms, level, std::move(results.local_outcomes));
     if (open_arms.open().size() == before)
@@ -180,8 +178,7 @@ task<guess> collab(context& run, decisions open_arms, step_budget limit, stream 
   }
   if (!open_arms.decided()) {
     open_arms.forget_open();
-    const auto base = limit.halved();
-    co_await simple(open_arms, base);
+    co_await simple(open_arms, limit.halved());
   }
   co_return open_arms.best_guess();
 }

@@ -76,8 +76,7 @@ task<done> refine_for(context& run, std::vector<arm_index> arms, cut_target targ
   // Reading the totals in the arms' order is much kinder to the cache than a shuffled order.
   std::ranges::sort(arms);
   for (; rounds > 0; --rounds) {
-    auto jobs = next_focus_round(run, arms, target, rounds);
-    co_await play_round(std::move(jobs));
+    co_await play_round(next_focus_round(run, arms, target, rounds));
     if (after_round)
       after_round();
   }
@@ -131,8 +130,7 @@ task<done> focus_afresh(context& run) {
   const pull_count wanted = first_round_size(run, arms.size(), rounds);
   const pull_count rounded_up =
       run.problem.budget_is_time ? run.round_size(wanted + run.problem.agents - 1) : wanted;
-  auto jobs = first_focus_round(run, arms, std::min(run.pulls_left(), rounded_up), rounds == 1);
-  co_await play_round(std::move(jobs));
+  co_await play_round(first_focus_round(run, arms, std::min(run.pulls_left(), rounded_up), rounds == 1));
   const cut_target target = task_cuts(run.problem);
   co_return co_await refine_for(run, std::move(arms), target, rounds - 1, nullptr);
 }

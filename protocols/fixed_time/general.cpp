@@ -148,8 +148,8 @@ task<done> general(context& run, std::vector<arm_index> candidates, step_budget 
   run.standing.interval_share = problem.delta ? 0 : std::max(0.0, 1 - risk / default_delta);
 
   if (levels.empty()) {
-    auto once = collab(run, decisions(candidates, problem.places, problem.seed), limit, run.random.fork(0));
-    const auto found = co_await once;
+    const auto found =
+        co_await collab(run, decisions(candidates, problem.places, problem.seed), limit, run.random.fork(0));
     run.standing.answer = found.top_arms();
     note_unverified(run, limit);
     co_return done{};

@@ -20,8 +20,7 @@ task<done> run_halving(context& run) {
       score += level;
   };
   decisions open_arms(all_arms(run.problem.arms), run.problem.places, run.problem.seed, show);
-  const auto limit = step_budget::left_in(run, default_halving_rounds(run.problem.arms));
-  co_return co_await halving(open_arms, limit);
+  co_return co_await halving(open_arms, step_budget::left_in(run, default_halving_rounds(run.problem.arms)));
 }
 
 } // namespace

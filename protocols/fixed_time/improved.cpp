@@ -39,9 +39,7 @@ task<done> run_improved(context& run) {
     run.note(
         fmt::format("The reduction was skipped, as {}. This run was `general` on half the budget.", reason));
   } else {
-    const step_budget first{half.pulls, half.rounds / 2, half.grain};
-    const stream random = run.random.fork(2);
-    candidates = co_await reduce_arms(run, first, random);
+    candidates = co_await reduce_arms(run, {half.pulls, half.rounds / 2, half.grain}, run.random.fork(2));
     half.rounds -= run.ledger.rounds;
   }
   if (candidates.size() < problem.arms) {
@@ -57,7 +55,7 @@ task<done> run_improved(context& run) {
 
 protocol_info improved_info() {
   auto options = paper::collab_options();
-  std::ranges::copy(paper::reduction_options(), std::back_inserter(options));
+  options.append_range(paper::reduction_options());
   return {.name = "improved",
           .summary = "Reduces the arms to a few times m by random sampling, and then runs `general`.",
           .source = paper::citation("Algorithms 4 to 8"),

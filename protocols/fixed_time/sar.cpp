@@ -27,8 +27,7 @@ std::vector<phase> sar_phases(std::size_t arms, std::size_t most_rounds) {
 task<done> run_sar(context& run) {
   auto open_arms = decisions::of(run);
   const auto limit = step_budget::left_in(run);
-  auto phases = sar_phases(run.problem.arms, limit.rounds);
-  co_return co_await play_phases(open_arms, std::move(phases), limit);
+  co_return co_await play_phases(open_arms, sar_phases(run.problem.arms, limit.rounds), limit);
 }
 
 } // namespace

@@ -27,8 +27,7 @@ task<done> uniform_pulls(context& run) {
       total -= total % arms.size();
     if (run.problem.items)
       total = std::min(total, *run.problem.items * arms.size() - run.ledger.pulls);
-    auto jobs = spread_evenly(arms, total);
-    co_await play_round(std::move(jobs));
+    co_await play_round(spread_evenly(arms, total));
   } while (run.raise_budget());
   co_return done{};
 }

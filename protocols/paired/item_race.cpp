@@ -77,11 +77,9 @@ task<done> race_on_items(context& run, item_rows& rows, std::size_t rounds) {
       co_return done{};
     if (rounds <= 1)
       break;
-    auto jobs = rows.draw(next_cells(run.problem, rows, rounds - 1));
-    co_await play_round(std::move(jobs));
+    co_await play_round(rows.draw(next_cells(run.problem, rows, rounds - 1)));
   }
-  auto jobs = rows.last_plan();
-  co_await play_round(std::move(jobs));
+  co_await play_round(rows.last_plan());
   rows.update();
   run.standing = rows.best_complete();
   co_return done{};
@@ -110,8 +108,7 @@ task<done> race_after_pilot(context& run, bool pilot_chooses) {
   const std::size_t count = item_rounds(problem) == 1 ? *problem.items
                             : pilot_chooses           ? choosing_items
                                                       : first_cells(problem);
-  auto jobs = spread_evenly(all_arms(problem.arms), problem.arms * count);
-  co_await play_round(std::move(jobs));
+  co_await play_round(spread_evenly(all_arms(problem.arms), problem.arms * count));
   if (run.ledger.population)
     co_return co_await paired_race(run);
   // Bets that read the cells which chose them would let the errors of the two rules add up.

@@ -241,7 +241,7 @@ private:
     const auto woken =
         std::ranges::partition(resting_, [&](arm_index arm) { return slowness(arm) >= waking_factor; });
     const bool any = !woken.empty();
-    active_.insert(active_.end(), woken.begin(), woken.end());
+    active_.append_range(woken);
     resting_.erase(woken.begin(), woken.end());
     return any;
   }

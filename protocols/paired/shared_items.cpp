@@ -117,7 +117,7 @@ void shared_items::take(std::size_t block, std::span<const batch> batches, std::
   for (const batch& job : batches) {
     auto& own = into.values[job.arm];
     const auto fresh = values.first(job.count);
-    own.insert(own.end(), fresh.begin(), fresh.end());
+    own.append_range(fresh);
     values = values.subspan(job.count);
     unseen_ = std::max(unseen_, job.first + job.count);
   }

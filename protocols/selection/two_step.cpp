@@ -39,8 +39,7 @@ task<done> run_two_step(context& run) {
   const std::size_t m = run.problem.places;
   decisions all(all_arms(run.problem.arms), m, run.problem.seed,
                 [&run](const decisions& now) { show_first_step(run, now); });
-  const auto first = first_step_budget(run);
-  co_await halving(all, first);
+  co_await halving(all, first_step_budget(run));
   if (m == 1)
     co_return done{};
   if (!run.affords(m)) {
@@ -55,8 +54,7 @@ task<done> run_two_step(context& run) {
     run.standing.answer = {left_out(now)};
     run.standing.open = now.arms_at(now.open());
   });
-  const auto second = step_budget::left_in(run, default_halving_rounds(m));
-  co_return co_await halving(best, second);
+  co_return co_await halving(best, step_budget::left_in(run, default_halving_rounds(m)));
 }
 
 } // namespace

@@ -75,7 +75,7 @@ public:
   bool all_end(const std::string& name) const {
     const auto ended = [](const std::string& id) {
       const std::string state = read_file("/proc/" + id + "/stat");
-      return state.empty() || state.find(") Z ") != std::string::npos;
+      return state.empty() || state.contains(") Z ");
     };
     const words ids = lines(name);
     return !ids.empty() && eventually([&] { return std::ranges::all_of(ids, ended); });

@@ -41,7 +41,7 @@ const words command_run{"run",         "--top=2",    "--goal=maximize", "--arms=
                         "--budget=48", "--agents=4", "--seed=1",        "--command=./pull {arm} {seed}"};
 
 words followed_by(words first, const words& rest) {
-  first.insert(first.end(), rest.begin(), rest.end());
+  first.append_range(rest);
   return first;
 }
 

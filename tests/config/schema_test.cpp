@@ -111,6 +111,6 @@ TEST_CASE("schema: the manual names every key") {
   for (const auto section : {key_section::top, key_section::pull, key_section::study, key_section::family})
     for (const std::string& key : key_names(section)) {
       CAPTURE(key);
-      CHECK(page.find('`' + key + '`') != std::string::npos);
+      CHECK(page.contains('`' + key + '`'));
     }
 }

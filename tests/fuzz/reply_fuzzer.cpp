@@ -34,8 +34,7 @@ void check_reading(std::size_t pulls, Read read) {
   for (const double cost : details.costs)
     require(std::isnan(cost) || (cost >= 0 && std::isfinite(cost)));
   for (const std::string& extras : details.extras)
-    require(extras.empty() ||
-            (extras.find('\n') == std::string::npos && nlohmann::json::parse(extras).is_object()));
+    require(extras.empty() || (!extras.contains('\n') && nlohmann::json::parse(extras).is_object()));
 }
 
 void read_as_output(std::string_view text) {
@@ -57,7 +56,7 @@ void read_as_output(std::string_view text) {
 void compare_with_strict_json(std::string_view text) {
   const auto strict = nlohmann::json::parse(text, nullptr, false);
   if (!strict.is_discarded() && std::ranges::count(text, '[') + std::ranges::count(text, '{') <= 100 &&
-      text.find('\0') == std::string_view::npos)
+      !text.contains('\0'))
     require(topcut::parse_lenient_json(text) == strict);
 }
 

@@ -29,9 +29,9 @@ struct fuzz_folder {
 /// False if `value` could name a file outside the folder, or a program that is run while loading. It looks at
 /// parsed values, since escapes and aliases could hide either in the bytes. Only `pull.command` is never run.
 bool is_confined(const topcut::setting& value, const std::string& path = "") {
-  if (value.text.find('/') != std::string::npos || value.text == "..")
+  if (value.text.contains('/') || value.text == "..")
     return false;
-  if (path.find("command") != std::string::npos && !path.starts_with("/pull/"))
+  if (path.contains("command") && !path.starts_with("/pull/"))
     return false;
   return std::ranges::all_of(value.children(), [&](const topcut::setting& child) {
     return is_confined(child, path + '/' + child.key);

@@ -99,7 +99,7 @@ TEST_CASE("library examples: all code in docs/library.md comes from them") {
     CHECK_FALSE(blocks.empty());
     for (const std::string& block : blocks) {
       INFO(block);
-      CHECK(examples.find(without_spaces(block)) != std::string::npos);
+      CHECK(examples.contains(without_spaces(block)));
     }
   }
 }

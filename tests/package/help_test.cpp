@@ -17,7 +17,7 @@ std::string completions_of(const words& typed) {
                 R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                    _topcut "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo -n " ${COMPREPLY[*]} ")",
                 source_path("packaging/completion.bash"), built_path("topcut")};
-  command.insert(command.end(), typed.begin(), typed.end());
+  command.append_range(typed);
   return process(command, "/").wait().out;
 }
 

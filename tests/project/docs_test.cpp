@@ -47,12 +47,12 @@ TEST_CASE("the manual's links lead somewhere, and the README lists every page") 
   const std::string readme = read_file(source_path("README.md"));
   for (const std::string& page : manual_pages()) {
     CAPTURE(page);
-    CHECK((page == "README.md" || readme.find('(' + page + ')') != std::string::npos));
+    CHECK((page == "README.md" || readme.contains('(' + page + ')')));
     const std::string text = read_file(source_path(page));
     for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
       const std::string target = text.substr(at + 2, text.find_first_of(")#", at) - at - 2);
       // C++ lambdas and web addresses look like links too.
-      if (!target.ends_with(".md") && !target.ends_with(".png") && target.find('/') == std::string::npos)
+      if (!target.ends_with(".md") && !target.ends_with(".png") && !target.contains('/'))
         continue;
       CAPTURE(target);
       CHECK((target.find_first_of(": ") != std::string::npos ||

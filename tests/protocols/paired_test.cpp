@@ -17,7 +17,7 @@ void add_block_of(shared_items& items, const columns_of_values& columns) {
   std::vector<double> values;
   for (arm_index arm = 0; arm < columns.size(); ++arm) {
     items.extend(jobs, block, arm, columns[arm].size());
-    values.insert(values.end(), columns[arm].begin(), columns[arm].end());
+    values.append_range(columns[arm]);
   }
   items.take(block, jobs.batches, values);
 }

@@ -120,9 +120,9 @@ TEST_CASE("report: the browser check finds errors, blocked requests and blank ch
   const std::string faults = R"(<img src="absent.png"><canvas></canvas><script>undeclared();</script>)";
   const std::string problems = problems_of_page(as_html(study_result{}) + faults, "");
   CAPTURE(problems);
-  CHECK(problems.find("absent.png") != std::string::npos);
-  CHECK(problems.find("undeclared") != std::string::npos);
-  CHECK(problems.find("A chart is blank") != std::string::npos);
+  CHECK(problems.contains("absent.png"));
+  CHECK(problems.contains("undeclared"));
+  CHECK(problems.contains("A chart is blank"));
 }
 
 TEST_CASE("report: a page stays small however many arms and rounds there are, and says what it omits") {
@@ -130,11 +130,11 @@ TEST_CASE("report: a page stays small however many arms and rounds there are, an
   result.history.resize(50'000);
   const std::string html = as_html(result);
   CHECK(html.size() < as_html(sample_result(2, 1)).size() + 200'000);
-  CHECK(html.find("Only 1,000 of 200,000 arms are listed") != std::string::npos);
+  CHECK(html.contains("Only 1,000 of 200,000 arms are listed"));
   for (const char* listed : {">a0<", ">a499<", ">a4750<", ">a5249<"})
-    CHECK(html.find(listed) != std::string::npos);
-  CHECK(html.find(">a500<") == std::string::npos);
-  CHECK(html.find("Released under the MIT License") != std::string::npos);
+    CHECK(html.contains(listed));
+  CHECK(!html.contains(">a500<"));
+  CHECK(html.contains("Released under the MIT License"));
 }
 
 } // namespace topcut::testing

@@ -15,7 +15,7 @@ bool table_says(const Subject& subject, const std::string& words) {
   std::ranges::replace(text, '\n', ' ');
   const auto extra = std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; });
   text.erase(extra.begin(), extra.end());
-  return text.find(words) != std::string::npos;
+  return text.contains(words);
 }
 
 } // namespace

@@ -75,7 +75,7 @@ TEST_CASE("a run that reuses pulls is the run that would have made them") {
   CHECK(reusing["reused"] > paid.size() / 2);
   const auto fresh = here.play("--arms '[20, 45, 70, 40]' --no-store" + question);
   CHECK(reusing["answer"] == fresh["answer"]);
-  if (kind.find("items") == std::string::npos)
+  if (!kind.contains("items"))
     CHECK(reusing["arms"][0]["mean"] == fresh["arms"][0]["mean"]);
 }
 

@@ -58,7 +58,7 @@ std::vector<std::string> page_problems(const std::string& html_path, const std::
   std::vector<std::string> problems;
   std::istringstream log(folder.read("log.txt"));
   for (std::string line; std::getline(log, line);)
-    if (line.find(":CONSOLE") != std::string::npos)
+    if (line.contains(":CONSOLE"))
       problems.push_back(line);
   if (folder.read("dom.html").find("data-probed=\"yes\"") == std::string::npos)
     problems.emplace_back("The page's checks did not run to their end.");

@@ -106,8 +106,7 @@ std::vector<std::size_t> sorted_answer(const result& found) {
 }
 
 bool has_note(const result& found, const std::string& words) {
-  return std::ranges::any_of(found.notes,
-                             [&](const auto& note) { return note.find(words) != std::string::npos; });
+  return std::ranges::any_of(found.notes, [&](const auto& note) { return note.contains(words); });
 }
 
 trial_summary repeat(const arms& candidates, options asked, std::size_t trials) {
