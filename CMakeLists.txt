@@ -17,7 +17,11 @@ option(TOPCUT_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-add_library(topcut SHARED)
+if(SKBUILD)
+  add_library(topcut STATIC) # python/CMakeLists.txt says why.
+else()
+  add_library(topcut SHARED)
+endif()
 add_library(topcut::topcut ALIAS topcut)
 # The public headers ask no more of an application than this.
 target_compile_features(topcut PUBLIC cxx_std_20)

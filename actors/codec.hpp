@@ -146,7 +146,7 @@ private:
 
   template <class T>
   void get_sequence(T& values) {
-    using element = typename T::value_type;
+    using element = T::value_type;
     if constexpr (scalar<element>) {
       values.resize(get_below(left_.size() / sizeof(element) + 1));
       get_bytes(values.data(), values.size() * sizeof(element));

@@ -161,9 +161,9 @@ private:
 
   void end_work_if_over() {
     round_end end = round_end::stopped;
-    if (!failure_ && work_->complete())
+    if (!failure_ && work_->complete()) {
       end = round_end::complete;
-    else if (!failure_ && !stop_.stop_requested()) {
+    } else if (!failure_ && !stop_.stop_requested()) {
       if (dispatcher_.is_exhausted(seconds_now()))
         end = round_end::limit_reached;
       else if (slots_->is_empty_for_good())

@@ -81,12 +81,12 @@ struct slot_offer {
 };
 
 template <class Inspector>
-typename Inspector::result_type inspect(Inspector& inspector, worker_joined& message) {
+Inspector::result_type inspect(Inspector& inspector, worker_joined& message) {
   return inspector(message.worker, message.name);
 }
 
 template <class Inspector>
-typename Inspector::result_type inspect(Inspector& inspector, slot_offer& message) {
+Inspector::result_type inspect(Inspector& inspector, slot_offer& message) {
   return inspector(message.worker, message.arms_number, message.slots, message.refusal);
 }
 

@@ -32,7 +32,7 @@ std::optional<double> cpu_quota(const std::filesystem::path& membership, const s
   // A line is ID:CONTROLLERS:PATH, with no controllers in version 2.
   for (std::string id, controllers, path;
        std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, path);) {
-    if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos)
+    if (!controllers.empty() && !(',' + controllers + ',').contains(",cpu,"))
       continue;
     // A container may see its own group as the root, so a folder on the way need not exist.
     std::filesystem::path group = root / controllers;

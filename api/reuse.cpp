@@ -187,7 +187,7 @@ std::size_t pulls_in_run(const stored_run& run) {
 }
 
 void check_same_design(const std::string& path, const stored_run& old, const run_setup& setup) {
-  if (bool(old.arms.items) != bool(setup.arms.items))
+  if ((old.arms.items == nullptr) != (setup.arms.items == nullptr))
     throw error("reuse", fmt::format("{} has {}, so its pulls cannot serve this run. Remove it from `reuse`.",
                                      path, old.arms.items ? "items" : "no items"));
   if (old.options.paired != setup.problem.paired)

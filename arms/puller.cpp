@@ -158,7 +158,7 @@ void puller::enqueue(arm_index arm, pull_count first, std::size_t count) {
   const std::size_t start = window_.extend(count);
   maker_.make(label(arm), first, std::span(window_.pulls).subspan(start, count));
   const auto numbers = std::span(window_.numbers).subspan(start, count);
-  std::iota(numbers.begin(), numbers.end(), first);
+  std::ranges::iota(numbers, first);
 }
 
 std::span<const double> puller::fetch(std::size_t width, outcome& results) {

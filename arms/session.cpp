@@ -43,7 +43,7 @@ void signal_session(pid_t leader, int signal) {
   for (std::size_t before = 0; std::exchange(before, signalled.size()) < signalled.size();) {
     const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
     while (const dirent* entry = processes ? readdir(processes.get()) : nullptr)
-      if (const pid_t id = std::atoi(entry->d_name);
+      if (const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
           id > 0 && getsid(id) == leader && signalled.insert(id).second)
         kill(id, signal);
   }

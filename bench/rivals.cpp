@@ -66,7 +66,7 @@ ending kim_nelson(const std::vector<double>& means, std::size_t first_pulls) {
     }
 
   std::vector<std::size_t> open(arms);
-  std::iota(open.begin(), open.end(), 0);
+  std::ranges::iota(open, 0);
   ending end{.pulls = arms * first_pulls, .rounds = 1};
   for (std::size_t count = first_pulls;; ++count, ++end.rounds) {
     const auto rivals = open;

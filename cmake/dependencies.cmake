@@ -9,6 +9,9 @@ find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
+# SQLiteCpp's package uses this old name, which would warn whoever builds topcut.
+set_property(TARGET SQLite::SQLite3 PROPERTY DEPRECATION)
+
 # The target got its namespace in yaml-cpp 0.8.
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

@@ -1,7 +1,6 @@
 # Gives one of our own targets the project's language level and warnings.
 function(topcut_defaults target)
-  target_compile_features(${target} PRIVATE cxx_std_23)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 23 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
   # Fused multiply-adds would make a seeded result depend on the processor.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
                                            -ffp-contract=off -fno-math-errno)
@@ -38,6 +37,7 @@ function(topcut_test_examples folder)
   get_directory_property(examples DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(example ${examples})
     topcut_defaults(${example})
+    set_target_properties(${example} PROPERTIES CXX_STANDARD 20) # This shows that the headers need no more.
     target_compile_options(${example} PRIVATE -O0)
   endforeach()
   add_dependencies(topcut_tests ${examples})

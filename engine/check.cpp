@@ -23,8 +23,9 @@ constexpr std::size_t default_agents = 64;
 
 void resolve_task(run_setup& setup) {
   const options& options = setup.options;
-  if (int(options.top.has_value()) + int(options.select.has_value()) + int(options.correlated.has_value()) !=
-      1)
+  if (std::ranges::count(
+          std::array{options.top.has_value(), options.select.has_value(), options.correlated.has_value()},
+          true) != 1)
     throw error("top", "Give exactly one of `top: m` (the m best), `select: m` (the m-th best) and "
                        "`correlated: h` (the h most correlated).");
   problem& problem = setup.problem;

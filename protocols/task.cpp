@@ -29,7 +29,7 @@ std::vector<T> take_next(std::vector<T>& from, std::size_t& position, std::size_
 } // namespace
 
 task<done> share_rounds(std::vector<lane>& lanes) {
-  while (std::ranges::any_of(lanes, [](const lane& each) { return bool(each.waiting); })) {
+  while (std::ranges::any_of(lanes, [](const lane& each) { return each.waiting != nullptr; })) {
     auto results = co_await play_round(join_plans(lanes));
     std::size_t next_tally = 0;
     std::size_t next_local = 0;

@@ -50,7 +50,7 @@ bool is_unfinished(const result& result) {
 std::vector<std::size_t> rows_around_cut(const result& result, std::size_t most) {
   std::vector<std::size_t> rows(std::min(most, result.arms.size()));
   const std::size_t centred = result.places - std::min(result.places, rows.size() / 2);
-  std::iota(rows.begin(), rows.end(), std::min(centred, result.arms.size() - rows.size()));
+  std::ranges::iota(rows, std::min(centred, result.arms.size() - rows.size()));
   return rows;
 }
 

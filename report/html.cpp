@@ -26,7 +26,7 @@ constexpr std::size_t widest_listed_text = 120;
 /// The rows around the cut, and as many of the best as then fit.
 std::vector<std::size_t> listed_rows(const result& result) {
   std::vector<std::size_t> rows(std::min(most_listed_arms, result.arms.size()));
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   const auto near_cut = rows_around_cut(result, most_listed_arms / 2);
   if (!near_cut.empty() && near_cut.back() > rows.back())
     std::ranges::copy_backward(near_cut, rows.end());

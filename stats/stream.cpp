@@ -59,7 +59,7 @@ pull_count stream::binomial(pull_count trials, double chance) {
 
 std::vector<arm_index> all_arms(std::size_t count) {
   std::vector<arm_index> arms(count);
-  std::iota(arms.begin(), arms.end(), 0);
+  std::ranges::iota(arms, 0);
   return arms;
 }
 

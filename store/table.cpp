@@ -167,7 +167,7 @@ void table_writer::insert_row(const table_layout& table, std::initializer_list<t
   for (int position = 0; const table_value& value : values)
     std::visit(value_binder{*open.insert, ++position}, value);
   open.insert->exec();
-  open.insert->reset();
+  (*open.insert).reset();
   open.added += row_hash(values).value();
 }
 

@@ -190,7 +190,7 @@ std::vector<std::uint32_t> items_of_rows(const data_table& table, std::optional<
     throw error(fmt::format("{}: There are {} items, but {} has {} rows. Name its rows in a column `item`.",
                             list->source, list->rows.size(), table.file(), table.rows()));
   std::vector<std::uint32_t> rows(table.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return rows;
 }
 
@@ -262,7 +262,7 @@ correlation_source read_correlation(const std::string& path, listings& listed, t
                    fmt::format("Rows follow the order of the header, so {} belongs here.",
                                quoted_excerpt(table.header()[row + 1])));
   std::vector<std::size_t> candidates(size);
-  std::iota(candidates.begin(), candidates.end(), first);
+  std::ranges::iota(candidates, first);
   const auto by_arm = arm_columns(table, candidates, listed.arms);
   correlation_source correlations;
   std::vector<std::string> uses(width);

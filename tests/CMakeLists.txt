@@ -6,6 +6,8 @@ add_executable(topcut_tests ${sources})
 topcut_defaults(topcut_tests)
 # The work is done in the library, and unoptimised tests compile in a third of the time.
 target_compile_options(topcut_tests PRIVATE -O0)
+# Clang reports the std::aligned_storage within RapidCheck.
+target_compile_options(topcut_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_include_directories(topcut_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(topcut_tests PRIVATE topcut fmt::fmt rapidcheck Catch2::Catch2 CAF::core CAF::io)
 add_dependencies(topcut_tests topcut_cli topcut_flow_line)

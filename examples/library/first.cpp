@@ -1,6 +1,6 @@
 #include <topcut/topcut.hpp>
 
-#include <cstdio>
+#include <iostream>
 
 int main() {
   // Arm i is a coin that lands heads i times in 100.
@@ -8,5 +8,5 @@ int main() {
   auto result =
       topcut::run(arms, {.top = 3, .confidence = 0.95, .seed = 1, .rewards = topcut::rewards::binary()});
   for (std::size_t arm : result.answer)
-    std::printf("arm %zu\n", arm);
+    std::cout << "arm " << arm << '\n';
 }

@@ -82,7 +82,7 @@ bool decode(std::span<const char> bytes, T& message);
 
 template <class Inspector, class T>
   requires wire::is_message<T>
-typename Inspector::result_type inspect(Inspector& inspector, T& message) {
+Inspector::result_type inspect(Inspector& inspector, T& message) {
   if constexpr (std::is_void_v<typename Inspector::result_type>) {
     inspector(caf::meta::type_name("topcut"));
   } else if constexpr (Inspector::reads_state) {

@@ -196,7 +196,7 @@ void survivors::estimate() {
       duplicate[j] = duplicate[l] = true;
   });
   relist(constant_, arms_, constant);
-  relist(duplicates_, arms_, [&](std::size_t at) { return bool(duplicate[at]); });
+  relist(duplicates_, arms_, [&](std::size_t at) -> bool { return duplicate[at]; });
   note_arms();
   note_while(*run_, unknown, pairs_unknown);
 }

@@ -142,7 +142,8 @@ TEST_CASE("messages: nodes whose messages differ in layout cannot join") {
 TEST_CASE("cluster: a C++ worker pulls with its own function, also for a report of 24 MB") {
   const testing::scratch folder;
   generate_key(folder.path("key"));
-  const auto function = each_pull([](pull which) { return double(which.arm + scramble(which.seed) % 100); });
+  const auto function =
+      each_pull([](pull which) { return static_cast<double>(which.arm + scramble(which.seed) % 100); });
   options settings{.top = 1, .budget = 3'000'000, .rounds = 1, .agents = 1, .seed = 1, .paired = true};
   const result local = run(batched_arms(3, function), settings);
 

@@ -17,7 +17,7 @@ std::string after_python(const std::string& statement) {
 }
 
 bool is_stopped(const std::string& id) {
-  return read_file("/proc/" + id + "/stat").find(") T ") != std::string::npos;
+  return read_file("/proc/" + id + "/stat").contains(") T ");
 }
 
 /// A script that waits until no process in `ids` is alive, and then leaves one more behind.

@@ -7,8 +7,7 @@ TEST_CASE("the files are written even if nobody reads standard output") {
   const std::string line =
       "topcut run --top 1 --budget 3e4 --pull bernoulli --arms '{family: linear, count: 3000}' "
       "--json --csv a.csv --html a.html";
-  CHECK(here.expect(0, "{ " + line + "; echo $? >code; } | head -1").errors.find("could not") ==
-        std::string::npos);
+  CHECK_FALSE(here.expect(0, "{ " + line + "; echo $? >code; } | head -1").errors.contains("could not"));
   CHECK(here.read("code") == "0\n");
   CHECK(here.lines("a.csv").size() == 3001);
   CHECK_THAT(here.read("a.html"), mentions("</html>"));

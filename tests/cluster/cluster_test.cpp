@@ -46,7 +46,7 @@ words followed_by(words first, const words& rest) {
 }
 
 bool comes_to_say(const process& speaker, const std::string& text) {
-  return eventually([&] { return speaker.errors().find(text) != std::string::npos; });
+  return eventually([&] { return speaker.errors().contains(text); });
 }
 
 std::size_t lines_in(const std::string& text) {
@@ -334,7 +334,8 @@ TEST_CASE_METHOD(test_cluster, "cluster: workers pass `max_cost` by no more than
   }
   const double reported = run.wait().json().at("cost");
   const std::string costs = first.read("costs") + second.read("costs");
-  const double spent = double(std::ranges::count(costs, '1')) + 0.01 * double(lines_in(costs));
+  const double spent =
+      static_cast<double>(std::ranges::count(costs, '1')) + 0.01 * static_cast<double>(lines_in(costs));
   CHECK(reported == Approx(spent));
   CHECK(spent >= 18);
   CHECK(spent <= 20 + 2 * 1.01);

@@ -78,7 +78,7 @@ TEST_CASE("library examples: a worker makes the pulls of a coordinator") {
   topcut::generate_key(folder.path("key"));
   process coordinator({library_example("cluster"), "coordinate", "127.0.0.1:0", "key"}, folder.path());
   const std::string host = "127.0.0.1:";
-  REQUIRE(eventually([&] { return coordinator.errors().find(host) != std::string::npos; }));
+  REQUIRE(eventually([&] { return coordinator.errors().contains(host); }));
   const std::string said = coordinator.errors();
   const std::string address = host + std::to_string(std::stoi(said.substr(said.find(host) + host.size())));
   const ending worker = process({library_example("cluster"), "work", address, "key"}, folder.path()).wait();

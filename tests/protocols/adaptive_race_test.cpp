@@ -119,7 +119,7 @@ TEST_CASE("the adaptive race waits for the floors of normal values, and names co
   asked.top = GENERATE(1U, 3U);
   const result distant = play(normals({30, 20, 10, 0}, 1), asked);
   for (const arm_result& row : distant.arms)
-    CHECK(row.pulls >= (row.verdict == verdict::in ? 100 : 60));
+    CHECK(row.pulls >= (row.verdict == verdict::in ? 100U : 60U));
   CHECK(distant.pulls <= 400);
 
   const result constant = play(normals({3, 2, 1, 0}, 0), asked);

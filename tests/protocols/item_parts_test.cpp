@@ -51,7 +51,7 @@ TEST_CASE("the forecasts of a small table are those that were worked out by othe
 TEST_CASE("the forecasts of an arm follow what its like did on each item") {
   seen_rows rows(6);
   for (arm_index arm = 0; arm < rows.size(); ++arm)
-    for (arm_index item = 0; item < (arm > 0 ? 100 : 20); ++item)
+    for (arm_index item = 0; item < (arm > 0 ? 100U : 20U); ++item)
       rows[arm].push_back({item, real(item % 2)});
   item_forecasts forecasts(rows.size(), 100);
   forecasts.fit(rows, 12);

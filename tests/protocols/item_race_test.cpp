@@ -48,7 +48,7 @@ task<done> picks_its_cells(context& run) {
   for (std::size_t round = 0; !run.standing.certified; ++round) {
     plan jobs = rows.draw(std::vector<std::size_t>(run.problem.arms, 10));
     for (item_job& job : jobs.item_jobs)
-      std::iota(job.items.begin(), job.items.end(), 10 * round);
+      std::ranges::iota(job.items, 10 * round);
     co_await play_round(std::move(jobs));
     rows.update();
     run.standing = rows.current();

@@ -70,7 +70,7 @@ TEST_CASE("Algorithm 11 pulls each arm where the listing's T_1 is zero") {
   const auto found =
       play(coins(evenly(100, 0.9, 0.1)),
            {.top = 5, .time = 399, .rounds = 3, .agents = agents, .seed = 1, .protocol = {"simple"}});
-  CHECK(found.history.at(0).pulls == (agents == 1 ? 100 : 700));
+  CHECK(found.history.at(0).pulls == (agents == 1 ? 100U : 700U));
   CHECK(found.rounds == 3);
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("two_step gives its second half to the top m alone") {
   const auto candidates = normals(evenly(10, 10, 1), 1);
   const auto found = play(candidates, asked);
   for (const arm_result& row : found.arms)
-    CHECK(row.pulls == (row.arm < 4 ? 1400 : 400));
+    CHECK(row.pulls == (row.arm < 4 ? 1400U : 400U));
   asked.rounds = 1;
   const auto hurried = play(candidates, asked);
   CHECK(hurried.answer == std::vector<std::size_t>{3});

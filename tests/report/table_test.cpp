@@ -194,11 +194,10 @@ TEST_CASE("report: every format puts the lowest mean first when minimising") {
   const auto result =
       play(normals({3, 1, 2}, 0), {.top = 1, .goal = goal::minimize, .budget = 60, .seed = 1});
   CHECK(table_says(result, "# arm mean pulls 1 1 1.000"));
-  CHECK(as_csv(result).find("\n1,1,true,1,") != std::string::npos);
-  CHECK(as_json(result).find("[\n    {\"name\": \"1\", \"mean\": 1,") != std::string::npos);
-  CHECK(as_html(result).find(
-            R"(<tr class="chosen"><td>1</td><td class="left"><span>1</span></td><td>1.000<)") !=
-        std::string::npos);
+  CHECK(as_csv(result).contains("\n1,1,true,1,"));
+  CHECK(as_json(result).contains("[\n    {\"name\": \"1\", \"mean\": 1,"));
+  CHECK(as_html(result).contains(
+      R"(<tr class="chosen"><td>1</td><td class="left"><span>1</span></td><td>1.000<)"));
 }
 
 TEST_CASE("report: a study's table has errors, refusals, budgets and speed-ups") {

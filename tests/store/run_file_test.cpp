@@ -13,7 +13,7 @@ namespace {
 const std::string open_cursor = "BEGIN; SELECT count(*) FROM pulls;";
 
 bool has_said(const process& run, const std::string& text) {
-  return eventually([&] { return run.errors().find(text) != std::string::npos; });
+  return eventually([&] { return run.errors().contains(text); });
 }
 
 /// Leaves run.db with a log that holds pulls which the file itself lacks.

@@ -33,7 +33,7 @@ int dump_page(const scratch& folder, page_view view) {
       "--enable-logging=stderr {1} --blink-settings=preferredColorScheme={2} --dump-dom "
       "'file://{0}page.html' >dom.html 2>log.txt",
       folder.path(), geteuid() == 0 ? "--no-sandbox" : "", view.dark ? 0 : 1);
-  return std::system(command.c_str());
+  return std::system(command.c_str()); // NOLINT(bugprone-command-processor): the test wrote it.
 }
 
 } // namespace
@@ -60,7 +60,7 @@ std::vector<std::string> page_problems(const std::string& html_path, const std::
   for (std::string line; std::getline(log, line);)
     if (line.contains(":CONSOLE"))
       problems.push_back(line);
-  if (folder.read("dom.html").find("data-probed=\"yes\"") == std::string::npos)
+  if (!folder.read("dom.html").contains("data-probed=\"yes\""))
     problems.emplace_back("The page's checks did not run to their end.");
   return problems;
 }
