@@ -1,6 +1,6 @@
 # What a wheel holds beside the Python files. scikit-build-core builds this folder: see pyproject.toml.
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
+find_package(pybind11 3.1 CONFIG REQUIRED)
 
 pybind11_add_module(_native NO_EXTRAS binding/module.cpp)
 topcut_defaults(_native)
